@@ -1,0 +1,26 @@
+"""The `spacy-sts` command."""
+
+import os
+import sys
+
+import typer
+
+from ..errors import InputError, MissingExtra
+
+app = typer.Typer(
+    help="How alike are two texts in meaning?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (InputError, MissingExtra, OSError) as error:
+        sys.exit(f"Error: {error}")

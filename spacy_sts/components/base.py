@@ -1,0 +1,204 @@
+"""What every component shares: holding a model, saving it, and being found again from a Doc.
+
+Extensions are global to the process, and a live model on a Doc would break serialization. So a
+component leaves a short mark on the Doc's first token, and an extension looks the mark up among
+the components that are alive.
+"""
+
+import weakref
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc, Span, Token
+from spacy.vocab import Vocab
+
+from ..errors import InputError
+from ..storage import SHIPPED, StoredModel
+from .texts import Text, as_texts
+
+C = TypeVar("C", bound="Component")
+
+_LIVE: "weakref.WeakValueDictionary[int, Component]" = weakref.WeakValueDictionary()
+
+
+@cache
+def _shipped(model_class: type[StoredModel], folder: str) -> StoredModel:
+    return model_class.from_disk(SHIPPED / folder)
+
+
+class Component(Pipe):
+    """A pipe that scores texts with a stored model, whose `meta["lang"]` names its language."""
+
+    factory: ClassVar[str]
+    model_class: ClassVar[type[StoredModel]]
+    # The folder of the English model under `models/`, if the package ships one.
+    shipped: ClassVar[str | None] = None
+    # Extension name -> module-level function, on Docs and Spans.
+    methods: ClassVar[dict[str, Callable[..., Any]]] = {}
+    getters: ClassVar[dict[str, Callable[..., Any]]] = {}
+    token_getters: ClassVar[dict[str, Callable[..., Any]]] = {}
+
+    def __init__(self, vocab: Vocab, name: str, *, model: str | Path | None = None) -> None:
+        self.vocab = vocab
+        self.name = name
+        self._stored: StoredModel | None = None
+        self._failure: str | None = None
+        self._former_marks: set[str] = set()
+        if model is not None:
+            try:
+                self.stored = self.model_class.from_disk(model)
+            except InputError as error:
+                # A saved pipeline's config still names the folder, which may be gone, and
+                # from_disk is about to bring the copy. So this is an error only on use.
+                self._failure = str(error)
+        self._register()
+
+    # Not `model`: spaCy takes a component with that attribute for a trainable one.
+    @property
+    def stored(self) -> Any:
+        if self._stored is None:
+            if self._failure is not None:
+                raise InputError(self._failure)
+            self._stored = self._default_model()
+        return self._stored
+
+    @stored.setter
+    def stored(self, model: StoredModel) -> None:
+        lang = model.meta["lang"]
+        if lang != self.vocab.lang:
+            raise InputError(
+                f"The {model.kind} given to '{self.name}' is for the language '{lang}', and the "
+                f"pipeline is for '{self.vocab.lang}'. Use a pipeline and a model of one language."
+            )
+        if self._stored is not None:
+            self._former_marks.add(self._mark())
+        self._stored, self._failure = model, None
+
+    def _default_model(self) -> StoredModel:
+        assert self.shipped is not None
+        if self.vocab.lang != "en":
+            raise InputError(
+                f"'{self.factory}' ships a model for English only, and this pipeline is for "
+                f"'{self.vocab.lang}'. Build one for that language (see spacy-sts --help) and "
+                'pass config={"model": FOLDER}.'
+            )
+        return _shipped(self.model_class, self.shipped)
+
+    def _settings(self) -> str:
+        """Config options that change scores and are not part of the model, in a few letters."""
+        return ""
+
+    def _mark(self) -> str:
+        return self.stored.fingerprint + self._settings()
+
+    @classmethod
+    def _mark_key(cls) -> tuple[str, str, int, None]:
+        """Where spaCy keeps the first token's extension. Going through `token._` is far slower."""
+        return ("._.", f"_{cls.factory}_mark", 0, None)
+
+    def __call__(self, doc: Doc) -> Doc:
+        doc.user_data[self._mark_key()] = self._mark()
+        # A sourced component keeps its old Vocab, so it enrols with the Doc's.
+        self._enrol(doc.vocab)
+        return doc
+
+    def _enrol(self, vocab: Vocab) -> None:
+        vocab.cfg.setdefault(self.factory, {})[self.name] = self  # type: ignore[attr-defined]
+
+    def _register(self) -> None:
+        _LIVE[id(self)] = self
+        self._enrol(self.vocab)
+        Token.set_extension(self._mark_key()[1], default=None, force=True)
+        for name, getter in self.token_getters.items():
+            Token.set_extension(name, getter=getter, force=True)
+        for container in (Doc, Span):
+            for name, method in self.methods.items():
+                container.set_extension(name, method=method, force=True)
+            for name, getter in self.getters.items():
+                container.set_extension(name, getter=getter, force=True)
+
+    @classmethod
+    def of(cls: type[C], *texts: Text) -> C:
+        """The live component of this class that these texts belong to."""
+        docs = (text.doc for text in as_texts(texts))
+        origins = {(doc.vocab, doc.user_data.get(cls._mark_key())) for doc in docs}
+        found = [cls._resolve(vocab, mark) for vocab, mark in origins]
+        if len({component._mark() for component in found}) > 1:
+            raise InputError(
+                f"These texts come from pipelines with different '{cls.factory}' models, so their "
+                "scores would not compare. Process all of them with the same pipeline."
+            )
+        return found[0]
+
+    @classmethod
+    def _resolve(cls: type[C], vocab: Vocab, mark: str | None) -> C:
+        local: list[C] = list(vocab.cfg.get(cls.factory, {}).values())  # type: ignore[attr-defined]
+        if mark is not None:
+            for component in local:
+                if component._has_mark(mark):
+                    return component
+            for component in local:
+                if mark in component._former_marks:
+                    return component
+            for reference in _LIVE.valuerefs():
+                other = reference()
+                if isinstance(other, cls) and other._has_mark(mark):
+                    return other
+        if len({component._mark() for component in local}) == 1:
+            return local[0]
+        if local:
+            raise InputError(
+                f"This Doc's pipeline has several '{cls.factory}' models, and the Doc does not say "
+                "which to use. Run the Doc through the pipeline, or call the component's pairs()."
+            )
+        raise InputError(
+            f"This Doc did not come from a pipeline with '{cls.factory}', or its model is not "
+            f'loaded. Call nlp.add_pipe("{cls.factory}") and process the text with that pipeline.'
+        )
+
+    def _has_mark(self, mark: str) -> bool:
+        try:
+            return self._mark() == mark
+        except InputError:  # it has no usable model
+            return False
+
+    def _texts(self, texts: Iterable[Text]) -> list[Text]:
+        """The texts as a list, checked for type, size and language."""
+        checked = as_texts(texts)
+        lang = self.stored.meta["lang"]
+        for vocab in {text.vocab for text in checked}:
+            # A bare Vocab(), as often given to DocBin, has no language.
+            if vocab.lang not in (lang, "", None):
+                raise InputError(
+                    f"This text is in '{vocab.lang}', and the model of '{self.name}' is for "
+                    f"'{lang}'. Process it with the pipeline that holds the component."
+                )
+        return checked
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        if "model" not in exclude:
+            self.stored.to_disk(path)
+
+    def from_disk(self: C, path: str | Path, *, exclude: Iterable[str] = ()) -> C:
+        if "model" not in exclude:
+            self.stored = self.model_class.from_disk(path)
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return b"" if "model" in exclude else self.stored.to_bytes()
+
+    def from_bytes(self: C, data: bytes, *, exclude: Iterable[str] = ()) -> C:
+        if "model" not in exclude:
+            self.stored = self.model_class.from_bytes(data)
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).__new__, (type(self),), (self.name, vars(self))
+
+    def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
+        self.name = state[0]
+        vars(self).update(state[1])
+        self._register()

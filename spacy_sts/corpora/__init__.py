@@ -1,0 +1,1 @@
+"""Where raw text comes from: users' files and NLTK's data packages."""

@@ -1,0 +1,1 @@
+"""Benchmark readers, metrics, tables and plots."""

@@ -1,0 +1,53 @@
+"""Readers of the public benchmarks, from the folder that `spacy-sts gold` fills."""
+
+import csv
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+
+STS2012_TRAIN = ("MSRvid", "MSRpar", "SMTeuroparl")
+STS2012_TEST = (*STS2012_TRAIN, "OnWN", "SMTnews")
+CLSS_LEVELS = ("paragraph2sentence", "sentence2phrase", "phrase2word", "word2sense")
+
+
+class Pairs(NamedTuple):
+    left: list[str]
+    right: list[str]
+    gold: np.ndarray
+
+
+def _lines(file: Path) -> list[str]:
+    if not file.is_file():
+        raise InputError(f"The gold file {file} is missing. Fetch it with: spacy-sts gold FOLDER")
+    # Not splitlines(): the texts hold characters that it takes for line ends.
+    return file.read_text("utf8").rstrip("\n").split("\n")
+
+
+def _semeval(texts: Path, labels: Path) -> Pairs:
+    """Tab-separated with no quoting, and the labels in a file of their own."""
+    rows = [line.split("\t") for line in _lines(texts)]
+    gold = np.array([float(line.split("\t")[0]) for line in _lines(labels)])
+    if len(rows) != len(gold) or any(len(row) < 2 for row in rows):
+        raise InputError(f"{texts} does not match {labels}. Fetch both with: spacy-sts gold FOLDER")
+    return Pairs([row[0] for row in rows], [row[1] for row in rows], gold)
+
+
+def sts2012(folder: Path, split: str, name: str) -> Pairs:
+    stem = name if name in STS2012_TRAIN else f"surprise.{name}"
+    base = folder / "sts2012" / split
+    return _semeval(base / f"STS.input.{stem}.txt", base / f"STS.gs.{stem}.txt")
+
+
+def clss2014(folder: Path, split: str, level: str) -> Pairs:
+    """The longer text is on the left. At word2sense: "word#pos" and a WordNet sense key."""
+    base = folder / "clss2014" / split
+    return _semeval(base / f"{level}.{split}.input.tsv", base / f"{level}.{split}.gs.tsv")
+
+
+def stsb(folder: Path, split: str, lang: str = "en") -> Pairs:
+    rows = list(csv.reader(_lines(folder / "stsb" / f"stsb-{lang}-{split}.csv")))
+    gold = np.array([float(row[2]) for row in rows])
+    return Pairs([row[0] for row in rows], [row[1] for row in rows], gold)

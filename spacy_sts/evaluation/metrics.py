@@ -1,0 +1,37 @@
+"""Agreement between scores and gold labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.stats import rankdata
+
+
+def pearson(scores: np.ndarray, gold: np.ndarray) -> float:
+    """NaN if either side is constant."""
+    x, y = scores - np.mean(scores), gold - np.mean(gold)
+    scale = np.linalg.norm(x) * np.linalg.norm(y)
+    return float(x @ y / scale) if scale > 0 else float("nan")
+
+
+def spearman(scores: np.ndarray, gold: np.ndarray) -> float:
+    return pearson(rankdata(scores), rankdata(gold))
+
+
+def rescaled(scores: np.ndarray, gold: np.ndarray) -> np.ndarray:
+    """The scores, mapped onto the gold's scale by a least-squares line."""
+    design = np.column_stack([scores, np.ones(len(scores))])
+    return design @ np.linalg.lstsq(design, gold, rcond=None)[0]
+
+
+def sts2012_totals(scores: Sequence[np.ndarray], gold: Sequence[np.ndarray]) -> dict[str, float]:
+    """SemEval-2012's three summaries of several test sets.
+
+    ALL correlates the joined sets, ALLnrm first rescales each set to its gold, and Mean averages
+    the sets' correlations by their size.
+    """
+    joined = np.concatenate(gold)
+    return {
+        "ALL": pearson(np.concatenate(scores), joined),
+        "ALLnrm": pearson(np.concatenate(list(map(rescaled, scores, gold))), joined),
+        "Mean": float(np.average(list(map(pearson, scores, gold)), weights=list(map(len, gold)))),
+    }

@@ -1,0 +1,1 @@
+"""From two texts' vectors to a number. Arrays in, arrays out: nothing here imports spaCy."""

@@ -1,0 +1,1 @@
+"""What builds models, the shipped ones included."""
