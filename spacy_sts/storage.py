@@ -13,7 +13,6 @@ import json
 import os
 import re
 import shutil
-import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -25,6 +24,7 @@ import numpy as np
 import srsly
 
 from .errors import InputError
+from .files import draft_of, whole_file
 
 SHIPPED = Path(__file__).parent / "models"
 
@@ -78,6 +78,9 @@ class StoredModel:
         """A digest of the whole content."""
         return self._manifest["fingerprint"]
 
+    def with_meta(self: M, **changes: Any) -> M:
+        return type(self)({**self.meta, **changes}, self.arrays, self.parts)
+
     def _files(self) -> Iterator[tuple[str, np.ndarray]]:
         for name, digest in self._manifest["arrays"].items():
             yield f"{name}.{digest}.npy", self.arrays[name]
@@ -88,18 +91,14 @@ class StoredModel:
         path = Path(path).resolve()
         check_target(path)
         files = dict(self._files())
-        draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
+        draft = draft_of(path)
         draft.mkdir(parents=True)
         try:
             for name, array in files.items():
-                with open(draft / name, "wb") as file:
+                with whole_file(draft / name) as file:
                     np.save(file, array, allow_pickle=False)
-                    file.flush()
-                    os.fsync(file.fileno())
-            with open(draft / _MANIFEST, "w", encoding="utf8") as text:
-                json.dump(self._manifest, text, indent=1)
-                text.flush()
-                os.fsync(text.fileno())
+            with whole_file(draft / _MANIFEST) as file:
+                file.write(json.dumps(self._manifest, indent=1).encode())
             if not path.exists():
                 draft.rename(path)
                 return
@@ -187,6 +186,11 @@ def kind_of(path: str | Path) -> str:
     return str(_read_manifest(Path(path)).get("kind"))
 
 
+def meta_of(path: str | Path) -> dict[str, Any]:
+    """A model's settings, without opening its arrays."""
+    return _read_manifest(Path(path))["meta"]
+
+
 def check_target(path: Path) -> None:
     """Refuse to write a model over anything but an earlier model. Call it before long work."""
     if not path.exists():
@@ -216,6 +220,8 @@ def _read_manifest(path: Path) -> dict[str, Any]:
         ) from error
     if not isinstance(manifest, dict) or manifest.get("format") != _FORMAT:
         raise InputError(f"{path} is not a spacy-sts model. {remedy}")
+    if not isinstance(manifest.get("meta"), dict):
+        raise InputError(f"The {_MANIFEST} of {path} is damaged. {remedy}")
     return manifest
 
 

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from ..errors import InputError, MissingExtra
+from . import papers, scoring
 
 app = typer.Typer(
     help="How alike are two texts in meaning?",
@@ -14,6 +15,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for command in (scoring.score,):
+    app.command()(command)
+for command in (papers.gold, papers.corpus, papers.build_space, papers.fit_mixture, papers.sts2012):
+    app.command()(command)
 
 
 def main() -> None:

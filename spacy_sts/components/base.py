@@ -121,11 +121,17 @@ class Component(Pipe):
                 container.set_extension(name, getter=getter, force=True)
 
     @classmethod
-    def of(cls: type[C], *texts: Text) -> C:
-        """The live component of this class that these texts belong to."""
-        docs = (text.doc for text in as_texts(texts))
-        origins = {(doc.vocab, doc.user_data.get(cls._mark_key())) for doc in docs}
-        found = [cls._resolve(vocab, mark) for vocab, mark in origins]
+    def of(cls: type[C], *texts: Text, fallback: Vocab | None = None) -> C:
+        """The live component of this class that these texts belong to.
+
+        `fallback` stands in for the Vocab of a Doc whose own has no such component.
+        """
+        key = cls._mark_key()
+        origins = {(text.vocab, text.doc.user_data.get(key)) for text in as_texts(texts)}
+        found = [
+            cls._resolve(vocab if fallback is None or cls._enrolled(vocab) else fallback, mark)
+            for vocab, mark in origins
+        ]
         if len({component._mark() for component in found}) > 1:
             raise InputError(
                 f"These texts come from pipelines with different '{cls.factory}' models, so their "
@@ -134,8 +140,12 @@ class Component(Pipe):
         return found[0]
 
     @classmethod
+    def _enrolled(cls: type[C], vocab: Vocab) -> list[C]:
+        return list(vocab.cfg.get(cls.factory, {}).values())  # type: ignore[attr-defined]
+
+    @classmethod
     def _resolve(cls: type[C], vocab: Vocab, mark: str | None) -> C:
-        local: list[C] = list(vocab.cfg.get(cls.factory, {}).values())  # type: ignore[attr-defined]
+        local = cls._enrolled(vocab)
         if mark is not None:
             for component in local:
                 if component._has_mark(mark):

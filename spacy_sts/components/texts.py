@@ -77,6 +77,33 @@ def check_paired(left: Sequence[object], right: Sequence[object]) -> None:
         )
 
 
+def as_labels(
+    left: Sequence[Text], right: Sequence[Text], scores: Iterable[float], top: float
+) -> np.ndarray:
+    """The labels of some pairs as an array, or an error if they cannot be learned from."""
+    labels = np.array(list(scores), np.float64)
+    if not len(left) == len(right) == len(labels) > 0:
+        raise InputError(
+            f"There are {len(left):,} left texts, {len(right):,} right texts and {len(labels):,} "
+            "scores. Give one of each for every labelled pair."
+        )
+    wrong = np.flatnonzero(~((labels >= 0) & (labels <= top)))
+    if len(wrong):
+        raise InputError(
+            f"Pair {wrong[0] + 1} has the score {labels[wrong[0]]:g}. "
+            f"Rescale the scores to run from 0 to {top:g}, and leave out unlabelled pairs."
+        )
+    if np.ptp(labels) == 0:
+        raise InputError(
+            f"Every pair has the score {labels[0]:g}. Give both alike and unlike pairs."
+        )
+    return labels
+
+
+def is_blank(texts: Sequence[Text]) -> np.ndarray:
+    return np.array([all(token.is_space for token in text) for text in texts])
+
+
 def score_pairs(score: PairScorer, left: list[Text], right: list[Text]) -> np.ndarray:
     """Score left[i] against right[i]."""
     check_paired(left, right)

@@ -20,7 +20,8 @@ def nltk_corpus(name: str, package: str | None = None) -> Any:
         package = package or name
         raise InputError(
             f"The NLTK data package '{package}' was not found. Get it with: "
-            f"python -m nltk.downloader {package}, or set NLTK_DATA to a folder that holds it."
+            f"python -m nltk.downloader {package}, or set NLTK_DATA to a folder that holds it. "
+            "NLTK passes over files that others may write to: chmod -R go-w mends those."
         ) from None
     return reader
 

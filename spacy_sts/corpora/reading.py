@@ -1,5 +1,8 @@
 """A user's corpus: a file or folder of plain text, JSONL or DocBin, compressed or not."""
 
+import bz2
+import gzip
+import io
 import json
 import lzma
 import re
@@ -7,8 +10,8 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-import smart_open
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
@@ -16,7 +19,7 @@ from tqdm import tqdm
 
 from ..errors import InputError
 
-_COMPRESSED = (".gz", ".bz2", ".xz")
+_COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _FORMATS = {
     ".txt": "text",
     ".text": "text",
@@ -41,11 +44,14 @@ def _format(file: Path) -> str | None:
 class Corpus:
     """Streams texts: one for each line of a text file, JSONL record or Doc of a DocBin."""
 
-    def __init__(self, path: str | Path, *, encoding: str = "utf-8-sig") -> None:
+    def __init__(self, path: str | Path, *, encoding: str = "utf-8") -> None:
         self.path = Path(path)
         self.encoding = encoding
         if not self.path.exists():
-            raise InputError(f"There is no corpus at {path}. Give a file or a folder of files.")
+            raise InputError(
+                f"There is no corpus at {path}. Give a file or a folder of files, or write the "
+                "open corpus there with: spacy-sts corpus FOLDER"
+            )
         self.files = [self.path] if self.path.is_file() else self._visible_files()
         for file in self.files:
             if _format(file) is None:
@@ -53,6 +59,13 @@ class Corpus:
                     f"{file} is not a kind of corpus file that can be read. Use .txt, .jsonl or "
                     ".spacy files, plain or as .gz, .bz2 or .xz: convert, rename or move this one."
                 )
+
+    @property
+    def names(self) -> list[str]:
+        """What a model records as its sources: the files' names, or the folder's if it has many."""
+        if len(self.files) > 20:
+            return [f"{self.path.resolve().name} ({len(self.files)} files)"]
+        return [file.name for file in self.files]
 
     def _visible_files(self) -> list[Path]:
         return sorted(
@@ -73,17 +86,15 @@ class Corpus:
             length = done = 0
             for file, size in zip(self.files, sizes):
                 with open(file, "rb") as raw, self._explained(file):
-                    suffix = file.suffix.lower()
-                    compression = suffix if suffix in _COMPRESSED else "disable"
+                    unpack = _COMPRESSED.get(file.suffix.lower())
+                    stream = unpack(raw) if unpack else raw
                     if _format(file) == "docbin":
-                        data = smart_open.open(raw, "rb", compression=compression).read()
+                        data = stream.read()
                         if _count_docs(data, file):
                             empty = False
                             yield data
                     else:
-                        lines = smart_open.open(
-                            raw, "r", encoding=self.encoding, compression=compression
-                        )
+                        lines = io.TextIOWrapper(stream, self.encoding)
                         for text in _texts(lines, file):
                             texts.append(text)
                             length += len(text)
@@ -119,8 +130,12 @@ class Corpus:
             yield
         except UnicodeError as error:
             raise InputError(
-                f"{file} is not {self.encoding.removesuffix('-sig')} text ({error}). "
+                f"{file} is not {self.encoding} text ({error}). "
                 "Name its encoding with --encoding, or save it as UTF-8."
+            ) from None
+        except LookupError:
+            raise InputError(
+                f"There is no encoding called '{self.encoding}'. Name one such as cp1252."
             ) from None
         except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
             raise InputError(
@@ -155,6 +170,7 @@ def _texts(lines: Iterable[str], file: Path) -> Iterator[str]:
                 f"Line {number} of {file} holds a NUL, so the file is binary or UTF-16. "
                 "Move it out of the corpus, or name its encoding with --encoding."
             )
+        line = line.removeprefix("\ufeff")
         if line.strip():
             text = _record_text(line, f"Line {number} of {file}") if jsonl else line
             yield from _PIECE.findall(text.strip())

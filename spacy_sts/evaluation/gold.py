@@ -51,3 +51,21 @@ def stsb(folder: Path, split: str, lang: str = "en") -> Pairs:
     rows = list(csv.reader(_lines(folder / "stsb" / f"stsb-{lang}-{split}.csv")))
     gold = np.array([float(row[2]) for row in rows])
     return Pairs([row[0] for row in rows], [row[1] for row in rows], gold)
+
+
+def held_out_texts(folder: Path) -> set[str]:
+    """Every text of the English development and test sets."""
+    sets = [
+        *(stsb(folder, split) for split in ("dev", "test")),
+        *(sts2012(folder, "test", name) for name in STS2012_TEST),
+        *(clss2014(folder, "test", level) for level in CLSS_LEVELS),
+    ]
+    return {text.strip() for pairs in sets for text in pairs.left + pairs.right}
+
+
+def stsb_sentences(folder: Path, lang: str = "en") -> list[str]:
+    """The STS Benchmark's training sentences, less those that a held-out set has too."""
+    held_out = held_out_texts(folder)
+    english, pairs = stsb(folder, "train"), stsb(folder, "train", lang)
+    both = zip(english.left + english.right, pairs.left + pairs.right)
+    return list({text.strip(): None for source, text in both if source.strip() not in held_out})

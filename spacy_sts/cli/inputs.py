@@ -1,0 +1,82 @@
+"""The texts and labels that commands take from a user's table."""
+
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from ..evaluation.gold import Pairs
+from ..tables.reading import Dialect, read_table
+from ..tables.table import Table, Wanted
+
+_PAIR_NAMES = (
+    ("sentence1", "sentence2"),
+    ("text1", "text2"),
+    ("sentence_a", "sentence_b"),
+    ("text_a", "text_b"),
+    ("question1", "question2"),
+    ("left", "right"),
+)
+# "label" comes first: a review file also has our own "score".
+_LABEL_NAMES = ("label", "gold", "score", "similarity", "rating", "relatedness_score")
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def rows(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"
+
+
+def open_table(path: Path, wanted: Wanted, dialect: Dialect, *, lines: bool = False) -> Table:
+    table = read_table(path, wanted, dialect, lines=lines)
+    if table.title_rows:
+        note(f"Left out {rows(table.title_rows)} of title above the header of {table.source}.")
+    return table
+
+
+class PairTable(NamedTuple):
+    table: Table
+    left: list[str]
+    right: list[str]
+
+    @property
+    def complete(self) -> list[int]:
+        """The rows that have both texts."""
+        return [i for i, (a, b) in enumerate(zip(self.left, self.right)) if a.strip() and b.strip()]
+
+
+def read_pairs(path: Path, left: str | None, right: str | None, dialect: Dialect) -> PairTable:
+    usual = _PAIR_NAMES if dialect.header else (("1", "2"),)
+    wanted = Wanted(list({(left or a, right or b): None for a, b in usual}), "--left and --right")
+    table = open_table(path, wanted, dialect)
+    names = wanted.match(table.columns) or wanted.choices[0]
+    return PairTable(table, table.texts(names[0]), table.texts(names[1]))
+
+
+def read_labelled(
+    path: Path, left: str | None, right: str | None, label: str | None, dialect: Dialect
+) -> Pairs:
+    """The rows that have both texts and a label."""
+    pairs = read_pairs(path, left, right, dialect)
+    table = pairs.table
+    found = Wanted([(name,) for name in _LABEL_NAMES], "--label").match(table.columns)
+    label = label or (found[0] if found else None if dialect.header else "3")
+    if label is None:
+        raise InputError(
+            f"{table.source} has no column called label, gold or score. "
+            f"Name the labels with --label, from: {', '.join(table.columns)}."
+        )
+    labels = np.array(table.numbers(label))
+    usable = [i for i in pairs.complete if not np.isnan(labels[i])]
+    if not usable:
+        raise InputError(
+            f"No row of {table.source} has two texts and a number under '{label}'. "
+            "Fill in that column, or name another with --label."
+        )
+    if len(usable) < len(labels):
+        note(f"Left out {rows(len(labels) - len(usable))} with a text or the label missing.")
+    return Pairs([pairs.left[i] for i in usable], [pairs.right[i] for i in usable], labels[usable])

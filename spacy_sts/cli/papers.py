@@ -1,0 +1,115 @@
+"""Commands that rerun the papers: the steps of project.yml."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ..components.loading import PARSER, process
+from ..corpora import nltk_packages
+from ..corpora.reading import Corpus
+from ..evaluation import sts2012 as sts2012_task
+from ..evaluation.fetching import fetch_gold
+from ..evaluation.report import publish
+from ..files import whole_file
+from ..storage import check_target
+from ..tables.reading import Dialect
+from ..training import space
+from . import options
+from .inputs import note, read_labelled
+from .methods import assign_models, pipeline_for
+
+
+def gold(
+    folder: Annotated[Path, Argument(help="The folder to fill.")],
+    mirror: Annotated[
+        Path | None,
+        Option(envvar="SPACY_STS_GOLD", help="Copy from this folder, with no download."),
+    ] = None,
+) -> None:
+    """Fetch the benchmarks' gold data, and verify its checksums."""
+    note(f"The gold data in {folder} is whole. {fetch_gold(folder, mirror)} files were fetched.")
+
+
+def corpus(
+    folder: Annotated[Path, Argument(help="The folder to fill.")],
+    source: Annotated[
+        list[str] | None, Option(help="A source to write, in place of the open corpus's seven.")
+    ] = None,
+) -> None:
+    """Write the open corpus from NLTK's data packages, one sentence a line."""
+    for name in source or nltk_packages.OPEN_CORPUS:
+        sentences = nltk_packages.sentences(name)
+        folder.mkdir(parents=True, exist_ok=True)
+        with whole_file(folder / f"{name}.txt") as file:
+            file.writelines(f"{sentence}\n".encode() for sentence in sentences)
+        note(f"{name}: {len(sentences):,} sentences")
+
+
+def build_space(
+    corpus: options.CorpusPath,
+    output: options.ModelOutput,
+    window: Annotated[int, Option(min=1, max=100, help="Words counted on each side.")] = 5,
+    min_count: Annotated[int, Option(min=1, help="Rarer co-occurrences count as none.")] = 3,
+    normalisation: Annotated[
+        str, Option(help="lemma (in lower case), lower or text. The last two need no tagger.")
+    ] = "lemma",
+    keep_stop_words: Annotated[
+        bool, Option("--keep-stop-words", help="Give stop words vectors too.")
+    ] = False,
+    pipeline: options.Pipeline = PARSER,
+    encoding: options.Encoding = "utf-8",
+    scheduler: Annotated[
+        str | None, Option(help="Count on this Dask cluster.", metavar="ADDRESS")
+    ] = None,
+) -> None:
+    """Build a space for sts_vectors from a corpus. A build that was cut off resumes."""
+    built = space.build_space(
+        Corpus(corpus, encoding=encoding),
+        output,
+        pipeline=pipeline or PARSER,
+        window=window,
+        min_count=min_count,
+        normalisation=normalisation,
+        keep_stop_words=keep_stop_words,
+        scheduler=scheduler,
+    )
+    note(
+        f"Wrote {output}: {len(built):,} words and {built.sizes.sum():,} positive cells, "
+        f"from {built.meta['tokens']:,} tokens."
+    )
+
+
+@options.reads_tables
+def fit_mixture(
+    file: options.File,
+    output: options.ModelOutput,
+    left: options.Left = None,
+    right: options.Right = None,
+    label: options.Label = None,
+    model: options.Model = None,
+    pipeline: options.Pipeline = None,
+    *,
+    dialect: Dialect,
+) -> None:
+    """Fit weights for sts_mixture to pairs labelled from 0 to 5. --model takes a space."""
+    check_target(output)
+    pairs = read_labelled(file, left, right, label, dialect)
+    nlp = pipeline_for("mixture", pipeline, assign_models([model] if model else [], ["add"]))
+    mixture: Any = nlp.get_pipe("sts_mixture")
+    # Until it is fitted, it may have no weights for this language.
+    with nlp.select_pipes(disable="sts_mixture"):
+        mixture.fit(process(nlp, pairs.left), process(nlp, pairs.right), pairs.gold)
+    mixture.stored.with_meta(sources=[file.name]).to_disk(output)
+    note(f"Wrote {output}, fitted to {len(pairs.gold):,} pairs.")
+
+
+def sts2012(
+    gold: options.Gold,
+    model: options.Model = None,
+    pipeline: options.Pipeline = None,
+    results: options.Results = Path("results"),
+) -> None:
+    """Print Dinu and Thater's three tables beside the published figures. --model takes a space."""
+    nlp = pipeline_for("ctx-add", pipeline, assign_models([model] if model else [], ["add"]))
+    publish(sts2012_task.tables(nlp, gold), results, "sts2012")

@@ -1,0 +1,38 @@
+"""Loading a user's spaCy pipeline by name, and running it over strings."""
+
+from collections.abc import Sequence
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import InputError
+from .texts import as_texts
+
+PARSER = "en_core_web_sm"
+
+
+def load_pipeline(name: str, exclude: Sequence[str] = ("ner",)) -> Language:
+    """An installed package, a folder, or "blank:" and a language code."""
+    try:
+        return spacy.load(name, exclude=exclude)
+    except (OSError, ImportError) as error:
+        raise InputError(
+            f"The spaCy pipeline '{name}' could not be loaded. Install it with: python -m spacy "
+            f"download {name}, or give --pipeline a folder or a name such as blank:en. "
+            f"spaCy said: {error}"
+        ) from None
+
+
+def process(nlp: Language, texts: Sequence[str]) -> list[Doc]:
+    """The texts as Docs. One that is too long is refused before the slow components see it."""
+    for text in texts:
+        if len(text) > nlp.max_length:
+            raise InputError(
+                f"The text '{text[:30]}...' has {len(text):,} characters, and the limit is "
+                f"{nlp.max_length:,}. Compare its chapters or paragraphs instead."
+            )
+    # Spaces around a cell are no part of its text, and would sway the tagger.
+    docs = [nlp.make_doc(text.strip()) for text in texts]
+    as_texts(docs)
+    return list(nlp.pipe(docs, batch_size=128))

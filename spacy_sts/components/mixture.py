@@ -1,0 +1,53 @@
+"""`sts_mixture`: a learned combination of the measures of `sts_vectors`."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+import numpy as np
+
+from ..heads.polynomial import MEASURES, TOP, Mixture
+from .base import Component
+from .texts import Text, as_labels, as_texts, is_blank, score_matrix, score_pairs
+from .vectors import VectorSimilarity
+
+
+def sts_mixture(text: Text, other: Text) -> float:
+    """Dinu and Thater's mixture of four measures, 0 to 5."""
+    return float(MixtureSimilarity.of(text, other).pairs([text], [other])[0])
+
+
+class MixtureSimilarity(Component):
+    factory = "sts_mixture"
+    model_class = Mixture
+    shipped = "en_mixture"
+    methods: ClassVar = {"sts_mixture": sts_mixture}
+
+    def pairs(self, left: Iterable[Text], right: Iterable[Text]) -> np.ndarray:
+        """(N,) scores of left[i] against right[i]."""
+        return score_pairs(self._score, self._texts(left), self._texts(right))
+
+    def matrix(self, left: Iterable[Text], right: Iterable[Text]) -> np.ndarray:
+        """(N, M) scores of each left text against each right one."""
+        return score_matrix(self._score, self._texts(left), self._texts(right))
+
+    def fit(
+        self, left: Iterable[Text], right: Iterable[Text], scores: Iterable[float]
+    ) -> "MixtureSimilarity":
+        """Replace the weights with the least-squares fit to these pairs, labelled from 0 to 5."""
+        left, right = as_texts(left), as_texts(right)
+        labels = as_labels(left, right, scores, TOP)
+        features = score_pairs(self._features, left, right)
+        space = self._vectors(left).stored
+        meta = {"lang": space.meta["lang"], "space": space.fingerprint, "pairs": len(labels)}
+        self.stored = Mixture.fit(features, labels, meta)
+        return self
+
+    def _vectors(self, texts: list[Text]) -> VectorSimilarity:
+        return VectorSimilarity.of(*texts, fallback=self.vocab)
+
+    def _features(self, texts: list[Text], a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return self._vectors(texts)._measures(texts, a, b, MEASURES)
+
+    def _score(self, texts: list[Text], a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        blank = is_blank(texts)
+        return np.where(blank[a] | blank[b], 0, self.stored.predict(self._features(texts, a, b)))

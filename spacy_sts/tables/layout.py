@@ -1,0 +1,60 @@
+"""From raw records to a table: the title, the header, empty rows and ragged ones."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from ..errors import InputError
+from .table import Record, Table, Wanted, as_text, is_empty
+
+# How many rows that are not empty may stand above the header.
+MAX_TITLE_ROWS = 20
+
+
+def filled(records: Iterable[Record]) -> Iterable[Record]:
+    return (record for record in records if not all(map(is_empty, record[1])))
+
+
+def width(cells: Sequence[object]) -> int:
+    """The number of cells, less the empty ones at the end."""
+    count = len(cells)
+    while count and is_empty(cells[count - 1]):
+        count -= 1
+    return count
+
+
+def find_header(records: Iterable[Record], wanted: Wanted) -> int | None:
+    """The position of the row that names the wanted columns."""
+    top = [cells for _, cells in islice(records, MAX_TITLE_ROWS + 1)]
+    matches = [i for i, cells in enumerate(top) if wanted.match(cells)]
+    # A title may consist of a column's name, such as "Question", and a header has more cells.
+    return next((i for i in matches if width(top[i]) > 1), matches[0] if matches else None)
+
+
+def no_header_found(source: str, first: Sequence[object], wanted: Wanted) -> InputError:
+    usual = " or ".join(" and ".join(f"'{name}'" for name in c) for c in wanted.choices[:3])
+    seen = ", ".join(f"'{as_text(cell)[:30]}'" for cell in first[:12])
+    return InputError(
+        f"{source} has no header with {usual}. Its first row is: {seen}. "
+        f"Name the columns with {wanted.flags}, or pass --no-header if that row is data."
+    )
+
+
+def lay_out(source: str, records: list[Record], header: int | None) -> Table:
+    """records: none of them empty. header: its position, or None for a table without one."""
+    if header is None:
+        body = records
+        columns = [f"column{i + 1}" for i in range(max(width(cells) for _, cells in body))]
+    else:
+        body, names = records[header + 1 :], records[header][1]
+        used = max((width(cells) for _, cells in body), default=0)
+        columns = [as_text(name) for name in names[: max(width(names), used)]]
+    for line, cells in body:
+        if len(cells) > len(columns) and width(cells) > len(columns):
+            raise InputError(
+                f"Line {line} of {source} has {width(cells)} cells, and the header has "
+                f'{len(columns)}. Put "quotes" around a cell that holds the separator or a decimal '
+                "comma, or name the separator with --delimiter."
+            )
+        cells[len(columns) :] = []
+        cells.extend([None] * (len(columns) - len(cells)))
+    return Table(source, columns, [c for _, c in body], [line for line, _ in body], header or 0)
