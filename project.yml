@@ -10,12 +10,25 @@ vars:
   window: 5
   min_count: 3
   normalisation: lemma
+  seeds: 5
 
 directories: [assets, build, results]
 
 workflows:
-  all: [corpus, gold, space, mixture, assemble-sts2012, tables-sts2012]
+  all:
+    - corpus
+    - gold
+    - space
+    - mixture
+    - assemble-sts2012
+    - tables-sts2012
+    - language-models
+    - assemble-clss2014
+    - tables-clss2014
   sts2012: [gold, space, mixture, assemble-sts2012, tables-sts2012]
+  clss2014: [gold, language-models, assemble-clss2014, tables-clss2014]
+  scorer: [gold, table, heads, tables-scorer]
+  german: [gold, german-model, german-figures]
 
 commands:
   - name: corpus
@@ -61,6 +74,82 @@ commands:
     help: Print, save and plot Dinu and Thater's tables
     script:
       - python -m spacy_sts sts2012 "${vars.gold}" --pipeline build/sts2012
+    no_skip: true
+
+  - name: language-models
+    help: Train 4-gram models on a hundredth, a tenth and all of the corpus
+    script:
+      - python -m spacy_sts train-lm "${vars.corpus}" build/lm-hundredth --every 100
+      - python -m spacy_sts train-lm "${vars.corpus}" build/lm-tenth --every 10
+      - python -m spacy_sts train-lm "${vars.corpus}" build/lm
+    deps: ["${vars.corpus}"]
+    outputs: [build/lm-hundredth, build/lm-tenth, build/lm]
+
+  - name: assemble-clss2014
+    help: Find substitutes in the task's texts, fit S-CODE on them, and save the pipeline
+    script:
+      - python -m spacy_sts corpus build/clss-texts --source clss2014 --gold "${vars.gold}"
+      - >-
+        python -m spacy assemble configs/clss2014.cfg build/clss2014
+        --paths.lm build/lm --paths.texts build/clss-texts
+    no_skip: true
+
+  - name: tables-clss2014
+    help: Print, save and plot Başkaya's tables and the side experiments
+    script:
+      - >-
+        python -m spacy_sts clss2014 "${vars.gold}" "${vars.corpus}"
+        --lm build/lm-hundredth --lm build/lm-tenth --lm build/lm
+        --seeds ${vars.seeds} --pipeline "${vars.pipeline}"
+    no_skip: true
+
+  - name: table
+    help: Distil the default scorer's word table
+    script:
+      - >-
+        python -m spacy_sts corpus build/table-texts --gold "${vars.gold}"
+        --source framenet_v17 --source masc_tagged --source movie_reviews
+        --source product_reviews --source state_union --source stsb --source wordnet
+      - python -m spacy_sts distill build/table-texts build/table --from-scratch --cache build/cache
+    outputs: [build/table]
+
+  - name: heads
+    help: Label mined pairs with a cross-encoder, and train the default scorer's heads
+    script:
+      - >-
+        python -m spacy_sts corpus build/genres --gold "${vars.gold}"
+        --source bug_reports --source framenet_v17 --source masc_tagged
+        --source product_reviews --source questions --source stsb --source wordnet
+      - >-
+        python -m spacy_sts train-heads "${vars.gold}" build/genres build/scorer
+        --model build/table --cache build/cache
+    deps: [build/table]
+    outputs: [build/scorer]
+
+  - name: tables-scorer
+    help: Print, save and plot the default scorer's figures
+    script:
+      - python -m spacy_sts scorer-tables "${vars.gold}" --model build/scorer
+    no_skip: true
+
+  - name: german-model
+    help: Distil a German table, and fit its head on the German training set
+    script:
+      - python -m spacy_sts corpus build/german-texts --source stsb_de --gold "${vars.gold}"
+      - >-
+        python -m spacy_sts distill build/german-texts build/german-table --lang de --min-count 2
+        --teacher sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --cache build/cache
+      - >-
+        python -m spacy_sts fit "${vars.gold}/stsb/stsb-de-train.csv" build/german
+        --no-header --model build/german-table
+    outputs: [build/german]
+
+  - name: german-figures
+    help: Score the German test set
+    script:
+      - >-
+        python -m spacy_sts evaluate "${vars.gold}/stsb/stsb-de-test.csv"
+        --no-header --model build/german --method sts --method ji --misses 0
     no_skip: true
 
 # `spacy project assets` fetches these, but passes over a failure. The gold step does not.

@@ -1,14 +1,27 @@
-"""Files that appear whole or not at all."""
+"""Files that appear whole or not at all, and compressed files."""
 
+import bz2
+import gzip
+import lzma
 import os
 import shutil
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from .errors import InputError
+
+COMPRESSIONS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+UNPACKING_ERRORS = (EOFError, OSError, zlib.error, lzma.LZMAError)
+
+
+def unpacked(file: BinaryIO, path: Path) -> BinaryIO:
+    """The open file's content, decompressed if its name says so."""
+    unpack = COMPRESSIONS.get(path.suffix.lower())
+    return unpack(file) if unpack else file
 
 
 def draft_of(path: Path) -> Path:

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..errors import InputError, MissingExtra
-from . import papers, scoring
+from . import papers, scoring, searching, training
 
 app = typer.Typer(
     help="How alike are two texts in meaning?",
@@ -15,9 +15,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (scoring.score,):
-    app.command()(command)
-for command in (papers.gold, papers.corpus, papers.build_space, papers.fit_mixture, papers.sts2012):
+for command in (
+    scoring.score,
+    scoring.explain,
+    searching.dedupe,
+    searching.match,
+    scoring.evaluate,
+    training.fit,
+    training.distill,
+    papers.build_space,
+    papers.fit_mixture,
+    papers.train_lm,
+    papers.corpus,
+    papers.gold,
+    papers.sts2012,
+    papers.clss2014,
+    training.train_heads,
+    training.scorer_tables,
+):
     app.command()(command)
 
 

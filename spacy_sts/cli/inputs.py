@@ -1,6 +1,7 @@
 """The texts and labels that commands take from a user's table."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _PAIR_NAMES = (
     ("question1", "question2"),
     ("left", "right"),
 )
+_TEXT_NAMES = ("text", "sentence", "question", "body", "message", "description", "query")
 # "label" comes first: a review file also has our own "score".
 _LABEL_NAMES = ("label", "gold", "score", "similarity", "rating", "relatedness_score")
 
@@ -79,4 +81,23 @@ def read_labelled(
         )
     if len(usable) < len(labels):
         note(f"Left out {rows(len(labels) - len(usable))} with a text or the label missing.")
-    return Pairs([pairs.left[i] for i in usable], [pairs.right[i] for i in usable], labels[usable])
+    return Pairs(pairs.left, pairs.right, labels).take(np.array(usable))
+
+
+def read_texts(
+    path: Path, columns: Sequence[str] | None, flags: str, dialect: Dialect
+) -> tuple[Table, list[str]]:
+    """The table, and each row's text: the chosen columns, joined."""
+    usual = _TEXT_NAMES if dialect.header else ("1",)
+    wanted = Wanted([columns] if columns else [(name,) for name in usual], flags)
+    table = open_table(path, wanted, dialect, lines=list(columns or ["text"]) == ["text"])
+    if not columns:
+        found = [c[0] for c in wanted.choices if Wanted([c], flags).match(table.columns)]
+        found = found or table.columns
+        if len(found) > 1 and found[0] != "text":
+            raise InputError(
+                f"The texts of {table.source} could be under {' or '.join(found)}. "
+                f"Say which with {flags}."
+            )
+        columns = found[:1]
+    return table, ["\n".join(parts) for parts in zip(*map(table.texts, columns))]

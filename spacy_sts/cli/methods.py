@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
@@ -10,56 +10,66 @@ from tqdm import tqdm
 
 from ..components.loading import PARSER, load_pipeline, process
 from ..errors import InputError
+from ..evaluation.wordnet_baselines import wordnet_baseline
 from ..kernels import slices
 from ..measures import baselines
-from ..storage import SHIPPED, kind_of, meta_of
+from ..storage import kind_of, meta_of
 
 Method = Callable[[Sequence[str], Sequence[str]], np.ndarray]
 
-# Method -> its component, and the options of that component's pairs().
-_COMPONENTS: dict[str, tuple[str, dict[str, str]]] = {
-    "mixture": ("sts_mixture", {}),
-    "add": ("sts_vectors", {"measure": "add"}),
-    "align": ("sts_vectors", {"measure": "align"}),
-    "ctx-add": ("sts_vectors", {"measure": "add", "vectors": "ctx"}),
-    "ctx-align": ("sts_vectors", {"measure": "align", "vectors": "ctx"}),
-    "overlap": ("sts_vectors", {"measure": "overlap"}),
+
+class _Recipe(NamedTuple):
+    factories: tuple[str, ...]  # the last one scores
+    options: dict[str, str]  # of its pairs()
+    parses: bool = False
+    encoder: bool = False
+
+
+_VECTORS = ("sts_vectors",)
+RECIPES = {
+    "sts": _Recipe(("sts",), {"measure": "sts"}),
+    "cross-level": _Recipe(("sts",), {"measure": "cross_level"}),
+    "sts-encoder": _Recipe(("sts",), {"measure": "sts"}, encoder=True),
+    "cross-level-encoder": _Recipe(("sts",), {"measure": "cross_level"}, encoder=True),
+    "mixture": _Recipe((*_VECTORS, "sts_mixture"), {}, parses=True),
+    "add": _Recipe(_VECTORS, {"measure": "add"}),
+    "align": _Recipe(_VECTORS, {"measure": "align"}),
+    "ctx-add": _Recipe(_VECTORS, {"measure": "add", "vectors": "ctx"}, parses=True),
+    "ctx-align": _Recipe(_VECTORS, {"measure": "align", "vectors": "ctx"}, parses=True),
+    "overlap": _Recipe(_VECTORS, {"measure": "overlap"}),
+    "scode": _Recipe(("sts_scode",), {}),
 }
 _STRINGS = {
     "lcs": baselines.longest_common_substring,
     "ji": baselines.jaccard,
     "bow": baselines.bag_of_words,
 }
-NAMES = (*_COMPONENTS, *_STRINGS)
-_FACTORIES = {"space": "sts_vectors", "mixture": "sts_mixture"}
-_BATCH_CHARACTERS = 500_000
+_WORDNET = ("lch", "lin")
+NAMES = (*RECIPES, *_STRINGS, *_WORDNET)
+_FACTORIES = {"scorer": "sts", "space": "sts_vectors", "mixture": "sts_mixture"}
+_BATCH_CHARACTERS = 1_000_000
 
 
-def method_name(given: str) -> str:
+def method_name(given: str, names: Sequence[str] = NAMES) -> str:
     name = given.lower().replace("_", "-").replace("/", "-").removeprefix("basic-")
-    if name not in NAMES:
-        raise InputError(f"There is no method '{given}'. Give --method one of: {', '.join(NAMES)}.")
+    if name not in names:
+        raise InputError(f"--method cannot be '{given}'. Choose from: {', '.join(names)}.")
     return name
 
 
-def _factories(method: str) -> list[str]:
-    if method not in _COMPONENTS:
-        return []
-    factory = _COMPONENTS[method][0]
-    return ["sts_vectors", factory] if factory == "sts_mixture" else [factory]
-
-
-def assign_models(folders: Sequence[Path] | None, methods: Sequence[str]) -> dict[str, Path]:
+def assign_models(folders: Sequence[Path | None] | None, methods: Sequence[str]) -> dict[str, Path]:
     """Each --model folder under the component that takes its kind."""
-    used = {factory for method in methods for factory in _factories(method)}
+    used = {factory for name in methods if name in RECIPES for factory in RECIPES[name].factories}
     models: dict[str, Path] = {}
-    for folder in folders or ():
+    for folder in filter(None, folders or ()):
         kind = kind_of(folder)
         factory = _FACTORIES.get(kind, "")
         if factory not in used:
+            kinds = " or a ".join(k for k, name in _FACTORIES.items() if name in used)
             raise InputError(
-                f"{folder} holds a {kind}, which the method {' or '.join(methods)} does not use. "
-                "Choose a --method that does, or leave out --model."
+                f"{folder} holds a {kind}, which '{methods[0]}' does not use. "
+                + (f"Give --model a {kinds}" if kinds else "Leave out --model")
+                + ", or choose another method."
             )
         if factory in models:
             raise InputError(f"--model gives more than one {kind}. Give one of each kind.")
@@ -67,32 +77,46 @@ def assign_models(folders: Sequence[Path] | None, methods: Sequence[str]) -> dic
     return models
 
 
+def _default_pipeline(recipe: _Recipe, models: dict[str, Path]) -> str:
+    first = recipe.factories[0]
+    meta = meta_of(models[first]) if first in models else {}
+    lang, lemmas = meta.get("lang", "en"), meta.get("normalisation", "lemma") == "lemma"
+    if first == "sts" or not (lemmas or recipe.parses):
+        return f"blank:{lang}"
+    if lang != "en":
+        raise InputError(f"The model is for '{lang}'. Name a pipeline for it with --pipeline.")
+    return PARSER
+
+
 def pipeline_for(method: str, pipeline: str | None, models: dict[str, Path]) -> Language:
     """The user's pipeline, or the least that the method needs, with the method's components."""
-    factories = _factories(method)
-    parses = method == "mixture" or method.startswith("ctx")
-    if pipeline is None:
-        meta = meta_of(models.get(factories[0], SHIPPED / "en_space"))
-        tags = parses or meta.get("normalisation") == "lemma"
-        if tags and meta["lang"] != "en":
-            raise InputError(
-                f"The model is for '{meta['lang']}'. Name a pipeline for it with --pipeline."
-            )
-        pipeline = PARSER if tags else f"blank:{meta['lang']}"
-    nlp = load_pipeline(pipeline, exclude=["ner"] if parses else ["ner", "parser"])
-    for factory in factories:
-        if factory in models and factory in nlp.pipe_names:
-            nlp.get_pipe(factory).from_disk(models[factory])  # type: ignore[attr-defined]
-        elif factory not in nlp.pipe_names:
-            config = {"model": str(models[factory])} if factory in models else {}
+    recipe = RECIPES[method]
+    nlp = load_pipeline(pipeline or _default_pipeline(recipe, models))
+    for factory in recipe.factories:
+        if factory not in nlp.pipe_names:
+            config: dict[str, Any] = {"model": str(models[factory])} if factory in models else {}
+            if factory == "sts":
+                config["encoder"] = recipe.encoder
+            if factory == "sts_scode" and not nlp.pipe_names:
+                config["normalisation"] = "lower"
             nlp.add_pipe(factory, config=config)
+        elif factory in models:
+            nlp.get_pipe(factory).from_disk(models[factory])  # type: ignore[attr-defined]
+    if recipe.factories == ("sts",):
+        nlp.select_pipes(enable="sts")
+    elif not recipe.parses and method != "scode" and "parser" in nlp.pipe_names:
+        nlp.disable_pipe("parser")
     return nlp
+
+
+def scorer_pipeline(model: Path | None, method: str = "sts") -> Language:
+    return pipeline_for(method, None, assign_models([model], [method]))
 
 
 def _in_batches(method: Method) -> Method:
     def run(left: Sequence[str], right: Sequence[str]) -> np.ndarray:
         scores = np.empty(len(left))
-        sizes = np.array([len(a) + len(b) for a, b in zip(left, right)])
+        sizes = np.array([len(a) + len(b) + 50 for a, b in zip(left, right)])
         with tqdm(desc="Scoring", total=len(left), unit=" pairs", delay=2) as bar:
             for batch in slices(sizes, _BATCH_CHARACTERS):
                 scores[batch] = method(left[batch], right[batch])
@@ -105,12 +129,16 @@ def _in_batches(method: Method) -> Method:
 def load_method(name: str, pipeline: str | None, models: dict[str, Path]) -> Method:
     if name in _STRINGS:
         return _in_batches(lambda left, right: np.array(list(map(_STRINGS[name], left, right))))
-    nlp = pipeline_for(name, pipeline, models)
-    factory, options = _COMPONENTS[name]
-    component: Any = nlp.get_pipe(factory)
+    if name in _WORDNET:
+        score, nlp = wordnet_baseline(name), load_pipeline(pipeline or PARSER, ("ner", "parser"))
+        return _in_batches(lambda a, b: np.array(list(map(score, process(nlp, a), process(nlp, b)))))
+    nlp, recipe = pipeline_for(name, pipeline, models), RECIPES[name]
+    component: Any = nlp.get_pipe(recipe.factories[-1])
 
-    def score(left: Sequence[str], right: Sequence[str]) -> np.ndarray:
-        with nlp.memory_zone():
-            return component.pairs(process(nlp, left), process(nlp, right), **options)
+    def fit_and_score(left: Sequence[str], right: Sequence[str]) -> np.ndarray:
+        a, b = process(nlp, left), process(nlp, right)
+        return component.fit(a + b).pairs(a, b) if a else np.zeros(0)
 
-    return _in_batches(score)
+    if name == "scode" and not component.stored.fitted:
+        return fit_and_score
+    return _in_batches(lambda a, b: component.pairs(process(nlp, a), process(nlp, b), **recipe.options))

@@ -38,6 +38,7 @@ ModelOutput = Annotated[Path, Argument(help="The folder to write the model to.")
 Gold = Annotated[Path, Argument(help="The folder that `spacy-sts gold` filled.")]
 Results = Annotated[Path, Option(help="The folder for the JSON and the plot.")]
 Encoding = Annotated[str, Option(help="The encoding of text files, such as cp1252 or utf-16.")]
+Lang = Annotated[str, Option(help="The language, as spaCy abbreviates it.")]
 
 _DIALECT = {
     "encoding": Encoding,

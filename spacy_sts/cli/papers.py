@@ -1,20 +1,25 @@
 """Commands that rerun the papers: the steps of project.yml."""
 
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..components.loading import PARSER, process
+from ..components.loading import PARSER, load_pipeline, process
 from ..corpora import nltk_packages
 from ..corpora.reading import Corpus
+from ..evaluation import clss2014 as clss2014_task
+from ..evaluation import gold as gold_data
 from ..evaluation import sts2012 as sts2012_task
 from ..evaluation.fetching import fetch_gold
 from ..evaluation.report import publish
 from ..files import whole_file
+from ..scode.sources import open_ngrams
 from ..storage import check_target
 from ..tables.reading import Dialect
 from ..training import space
+from ..training.language_model import train_ngrams
 from . import options
 from .inputs import note, read_labelled
 from .methods import assign_models, pipeline_for
@@ -34,12 +39,20 @@ def gold(
 def corpus(
     folder: Annotated[Path, Argument(help="The folder to fill.")],
     source: Annotated[
-        list[str] | None, Option(help="A source to write, in place of the open corpus's seven.")
+        list[str] | None,
+        Option(
+            help="In place of the open corpus, any of: "
+            + ", ".join([*nltk_packages.SOURCES, *gold_data.SOURCES])
+        ),
     ] = None,
+    gold: Annotated[
+        Path, Option(help="The gold data, for the last three sources.")
+    ] = Path("assets/downloads/gold"),
 ) -> None:
     """Write the open corpus from NLTK's data packages, one sentence a line."""
     for name in source or nltk_packages.OPEN_CORPUS:
-        sentences = nltk_packages.sentences(name)
+        from_gold = gold_data.SOURCES.get(name)
+        sentences = from_gold(gold) if from_gold else nltk_packages.sentences(name)
         folder.mkdir(parents=True, exist_ok=True)
         with whole_file(folder / f"{name}.txt") as file:
             file.writelines(f"{sentence}\n".encode() for sentence in sentences)
@@ -95,7 +108,7 @@ def fit_mixture(
     """Fit weights for sts_mixture to pairs labelled from 0 to 5. --model takes a space."""
     check_target(output)
     pairs = read_labelled(file, left, right, label, dialect)
-    nlp = pipeline_for("mixture", pipeline, assign_models([model] if model else [], ["add"]))
+    nlp = pipeline_for("mixture", pipeline, assign_models([model], ["add"]))
     mixture: Any = nlp.get_pipe("sts_mixture")
     # Until it is fitted, it may have no weights for this language.
     with nlp.select_pipes(disable="sts_mixture"):
@@ -111,5 +124,38 @@ def sts2012(
     results: options.Results = Path("results"),
 ) -> None:
     """Print Dinu and Thater's three tables beside the published figures. --model takes a space."""
-    nlp = pipeline_for("ctx-add", pipeline, assign_models([model] if model else [], ["add"]))
+    nlp = pipeline_for("ctx-add", pipeline, assign_models([model], ["add"]))
     publish(sts2012_task.tables(nlp, gold), results, "sts2012")
+
+
+def train_lm(
+    corpus: options.CorpusPath,
+    output: options.ModelOutput,
+    order: Annotated[int, Option(min=1, max=6, help="The longest n-gram.")] = 4,
+    min_count: Annotated[int, Option(min=1, help="Rarer words become <unk>.")] = 2,
+    every: Annotated[int, Option(min=1, help="Use only each nth text.")] = 1,
+    lang: options.Lang = "en",
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Train a Kneser-Ney n-gram model, for the substitutes of sts_scode."""
+    check_target(output)
+    texts, nlp = Corpus(corpus, encoding=encoding), load_pipeline(f"blank:{lang}")
+    model = train_ngrams(texts, nlp, order=order, min_count=min_count, every=every)
+    model.to_disk(output)
+    note(f"Wrote {output}: {len(model.words):,} words, from {model.meta['tokens']:,} tokens.")
+
+
+def clss2014(
+    gold: options.Gold,
+    corpus: options.CorpusPath,
+    lm: Annotated[
+        list[str], Option(help="A folder from train-lm, or an ARPA file. Repeat it, the best last.")
+    ],
+    seeds: Annotated[int, Option(min=1, help="How many fits each figure is the mean of.")] = 5,
+    pipeline: options.Pipeline = PARSER,
+    results: options.Results = Path("results"),
+) -> None:
+    """Print Başkaya's four tables beside the published figures, and the side experiments."""
+    sources, nlp = [open_ngrams(name) for name in lm], load_pipeline(pipeline or PARSER)
+    sentences = list(islice(Corpus(corpus).texts(), 1_000_000))
+    publish(clss2014_task.tables(nlp, gold, sources, sentences, seeds), results, "clss2014")

@@ -1,14 +1,30 @@
 """Commands that score pairs."""
 
+import json
+import sys
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+import numpy as np
+from typer import Argument, Option
 
+from ..components.loading import process
+from ..components.sts import LEAST_PAIRS
+from ..errors import InputError, import_extra
+from ..evaluation import comparison
+from ..evaluation.gold import Pairs
+from ..files import check_writable, whole_file
+from ..heads.picture import page
 from ..tables.reading import Dialect
 from ..tables.writing import check_output, write_table
 from . import options
-from .inputs import note, read_pairs, rows
-from .methods import NAMES, assign_models, load_method, method_name
+from .inputs import note, read_labelled, read_pairs, rows
+from .labels import fit_scorer
+from .methods import NAMES, assign_models, load_method, method_name, scorer_pipeline
+
+_MOST_EXPLAINED = 2000
+_FITTED = "sts-fitted"
 
 
 @options.reads_tables
@@ -38,3 +54,92 @@ def score(
     write_table(pairs.table.extended({"score": column}), output)
     if len(complete) < len(column):
         note(f"{rows(len(column) - len(complete))} with a text missing got an empty score.")
+
+
+@options.reads_tables
+def explain(
+    first: Annotated[str, Argument(help="A text, or a table of pairs.", metavar="TEXT|FILE")],
+    second: Annotated[str | None, Argument(help="The other text.", metavar="[TEXT]")] = None,
+    left: options.Left = None,
+    right: options.Right = None,
+    model: options.Model = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write this .html, not standard output.")
+    ] = None,
+    *,
+    dialect: Dialect,
+) -> None:
+    """Write a self-contained page that shows why two texts, or a table's pairs, match."""
+    if output:
+        check_writable(output)
+    a, b = ([first], [second]) if second is not None else read_pairs(Path(first), left, right, dialect)[1:]
+    if len(a) > _MOST_EXPLAINED:
+        raise InputError(
+            f"There are {len(a):,} pairs, and a page holds {_MOST_EXPLAINED:,}. Give fewer rows."
+        )
+    nlp = scorer_pipeline(model)
+    html = page(x._.sts_explain(y) for x, y in zip(process(nlp, a), process(nlp, b))).encode()
+    with whole_file(output) if output else nullcontext(sys.stdout.buffer) as file:
+        file.write(html)
+
+
+def _cross_validated(pairs: Pairs, model: Path | None) -> np.ndarray | None:
+    folds = comparison.folds(pairs.left, pairs.right)
+    scale = (pairs.gold.min(), pairs.gold.max())
+    scores = np.empty(len(folds))
+    for fold in np.unique(folds):
+        train, test = (pairs.take(np.flatnonzero(rows)) for rows in (folds != fold, folds == fold))
+        if len(train.gold) < LEAST_PAIRS or np.ptp(train.gold) == 0:
+            note(f"Left out {_FITTED}: too few pairs remain to fit on once shared texts are held out.")
+            return None
+        nlp = scorer_pipeline(model)
+        component = fit_scorer(nlp, train, "sts", scale)
+        scores[folds == fold] = component.pairs(process(nlp, test.left), process(nlp, test.right))
+    return scores
+
+
+@options.reads_tables
+def evaluate(
+    file: options.File,
+    method: Annotated[
+        list[str] | None,
+        Option(
+            help=f"Repeat it for each method of `score`, or {_FITTED}, which is cross-validated. "
+            f"By default: sts, {_FITTED}, cross-level and ji."
+        ),
+    ] = None,
+    left: options.Left = None,
+    right: options.Right = None,
+    label: options.Label = None,
+    model: options.Models = None,
+    pipeline: options.Pipeline = None,
+    misses: Annotated[int, Option(min=0, help="How many of the worst misses to show.")] = 5,
+    plot: Annotated[Path | None, Option(help="Plot scores against labels: .png, .svg or .pdf.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON, not tables.")] = False,
+    *,
+    dialect: Dialect,
+) -> None:
+    """Compare methods on your labelled pairs. The labels may be on any scale."""
+    asked = method or ["sts", _FITTED, "cross-level", "ji"]
+    names = list(dict.fromkeys(method_name(name, (*NAMES, _FITTED)) for name in asked))
+    models = assign_models(model, [name.removesuffix("-fitted") for name in names])
+    if plot:
+        if plot.suffix.lower() not in (".png", ".svg", ".pdf"):
+            raise InputError(f"{plot} names no picture format. End it in .png, .svg or .pdf.")
+        check_writable(plot)
+        import_extra("matplotlib", "plot")
+    pairs = read_labelled(file, left, right, label, dialect)
+    if len(pairs.gold) < 3 or np.ptp(pairs.gold) == 0:
+        raise InputError("A correlation needs three pairs or more, with labels that differ. Add some.")
+    scores = {}
+    for name in names:
+        if name != _FITTED:
+            scores[name] = load_method(name, pipeline, models)(pairs.left, pairs.right)
+        elif (fitted := _cross_validated(pairs, models.get("sts"))) is not None:
+            scores[name] = fitted
+    if not scores:
+        raise InputError("No method is left to evaluate. Label more pairs, or add a --method.")
+    result = comparison.compare(pairs, scores, misses)
+    print(json.dumps(result, indent=1) if as_json else comparison.as_text(result))
+    if plot:
+        comparison.plot(pairs, scores, plot)

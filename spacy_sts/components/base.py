@@ -17,7 +17,7 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError
 from ..storage import SHIPPED, StoredModel
-from .texts import Text, as_texts
+from .texts import Text, as_texts, check_language
 
 C = TypeVar("C", bound="Component")
 
@@ -178,14 +178,7 @@ class Component(Pipe):
     def _texts(self, texts: Iterable[Text]) -> list[Text]:
         """The texts as a list, checked for type, size and language."""
         checked = as_texts(texts)
-        lang = self.stored.meta["lang"]
-        for vocab in {text.vocab for text in checked}:
-            # A bare Vocab(), as often given to DocBin, has no language.
-            if vocab.lang not in (lang, "", None):
-                raise InputError(
-                    f"This text is in '{vocab.lang}', and the model of '{self.name}' is for "
-                    f"'{lang}'. Process it with the pipeline that holds the component."
-                )
+        check_language(checked, self.stored.meta["lang"])
         return checked
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

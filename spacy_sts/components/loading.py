@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import InputError
-from .texts import as_texts
+from .texts import check_length
 
 PARSER = "en_core_web_sm"
 
@@ -24,15 +24,18 @@ def load_pipeline(name: str, exclude: Sequence[str] = ("ner",)) -> Language:
         ) from None
 
 
+def tokenize(nlp: Language, text: str) -> Doc:
+    """A text that is too long is refused here, before any slow component sees it."""
+    if len(text) > nlp.max_length:
+        raise InputError(
+            f"The text '{text[:30]}...' has {len(text):,} characters, and the limit is "
+            f"{nlp.max_length:,}. Compare its chapters or paragraphs instead."
+        )
+    doc = nlp.make_doc(text)
+    check_length(doc)
+    return doc
+
+
 def process(nlp: Language, texts: Sequence[str]) -> list[Doc]:
-    """The texts as Docs. One that is too long is refused before the slow components see it."""
-    for text in texts:
-        if len(text) > nlp.max_length:
-            raise InputError(
-                f"The text '{text[:30]}...' has {len(text):,} characters, and the limit is "
-                f"{nlp.max_length:,}. Compare its chapters or paragraphs instead."
-            )
     # Spaces around a cell are no part of its text, and would sway the tagger.
-    docs = [nlp.make_doc(text.strip()) for text in texts]
-    as_texts(docs)
-    return list(nlp.pipe(docs, batch_size=128))
+    return list(nlp.pipe([tokenize(nlp, text.strip()) for text in texts], batch_size=128))

@@ -13,15 +13,21 @@ from .texts import Text, Tokens
 NORMALISATIONS = ("lemma", "lower", "text")
 
 
-def read_terms(texts: Sequence[Text], normalisation: str, *, parse: bool = False) -> Terms:
-    """With `parse`, heads are read too. A Span keeps only the arcs that lie within it."""
+def read_terms(
+    texts: Sequence[Text], normalisation: str, *, parse: bool = False, without_lemmas: str = ""
+) -> Terms:
+    """With `parse`, heads are read too. A Span keeps only the arcs that lie within it.
+
+    without_lemmas: the caller's own remedy for missing lemmas, to end the error with.
+    """
     attribute = LEMMA if normalisation == "lemma" else ORTH
     tokens = Tokens.read(texts, [attribute, IS_SPACE, *([HEAD, DEP] if parse else [])])
     visible = tokens.attributes[:, 1] == 0
     if (tokens.attributes[visible, 0] == 0).any():
         raise InputError(
             "This needs lemmas, and a Doc lacks them. Use a pipeline with a lemmatizer, such as "
-            "en_core_web_sm, and leave its tagger, attribute_ruler and lemmatizer enabled."
+            "en_core_web_sm, and leave its tagger, attribute_ruler and lemmatizer enabled. "
+            f"{without_lemmas}".rstrip()
         )
     forms, form_ids = tokens.strings(0)
     if normalisation != "text":
@@ -33,7 +39,7 @@ def read_terms(texts: Sequence[Text], normalisation: str, *, parse: bool = False
         if (tokens.attributes[visible, 3] == 0).any():
             raise InputError(
                 "This needs a dependency parse, and a Doc has none. Load a pipeline with a parser, "
-                "such as en_core_web_sm, or use a measure that needs none, such as vectors='basic'."
+                "such as en_core_web_sm, or do without: vectors='basic' and input='words' need none."
             )
         distances, owners = tokens.attributes[:, 2].astype(np.int64), terms.owners
         heads = np.arange(len(ids)) + distances

@@ -27,12 +27,26 @@ def as_texts(texts: Iterable[Text]) -> list[Text]:
                 f"Expected a Doc or a Span, and got {type(text).__name__}. Process a string with "
                 "nlp(text) or nlp.pipe(texts) first, and pass a token as doc[i : i + 1]."
             )
-        if len(text) > MAX_TOKENS:
-            raise InputError(
-                f"A text has {len(text):,} tokens, and the limit is {MAX_TOKENS:,}. "
-                "Compare its chapters or paragraphs instead, as Spans."
-            )
+        check_length(text)
     return listed
+
+
+def check_length(text: Text) -> None:
+    if len(text) > MAX_TOKENS:
+        raise InputError(
+            f"The text '{text[:6].text[:30]}...' has {len(text):,} tokens, and the limit is "
+            f"{MAX_TOKENS:,}. Compare its chapters or paragraphs instead."
+        )
+
+
+def check_language(texts: Iterable[Text], lang: str) -> None:
+    for vocab in {text.vocab for text in texts}:
+        # A bare Vocab(), as often given to DocBin, has no language.
+        if vocab.lang not in (lang, "", None):
+            raise InputError(
+                f"This text is in '{vocab.lang}', and the model is for '{lang}'. "
+                "Process it with the pipeline that holds the component."
+            )
 
 
 def check_choice(name: str, value: str, choices: Sequence[str]) -> None:
@@ -77,6 +91,14 @@ def check_paired(left: Sequence[object], right: Sequence[object]) -> None:
         )
 
 
+def check_cells(left: Sequence[object], right: Sequence[object]) -> None:
+    if len(left) * len(right) > MAX_CELLS:
+        raise InputError(
+            f"A matrix of {len(left):,} by {len(right):,} is over the limit of {MAX_CELLS:,} "
+            "scores. Ask for it in blocks of rows, or search with spacy_sts.Index."
+        )
+
+
 def as_labels(
     left: Sequence[Text], right: Sequence[Text], scores: Iterable[float], top: float
 ) -> np.ndarray:
@@ -101,7 +123,7 @@ def as_labels(
 
 
 def is_blank(texts: Sequence[Text]) -> np.ndarray:
-    return np.array([all(token.is_space for token in text) for text in texts])
+    return np.array([all(token.text.isspace() for token in text) for text in texts])
 
 
 def score_pairs(score: PairScorer, left: list[Text], right: list[Text]) -> np.ndarray:
@@ -113,11 +135,7 @@ def score_pairs(score: PairScorer, left: list[Text], right: list[Text]) -> np.nd
 
 def score_matrix(score: PairScorer, left: list[Text], right: list[Text]) -> np.ndarray:
     """Score each left text against each right one, in tiles that bound the working memory."""
-    if len(left) * len(right) > MAX_CELLS:
-        raise InputError(
-            f"A matrix of {len(left):,} by {len(right):,} is over the limit of {MAX_CELLS:,} "
-            "scores. Ask for it in blocks of rows, or search with spacy_sts.Index."
-        )
+    check_cells(left, right)
     scores = np.zeros((len(left), len(right)))
     side = 512
     for i in range(0, len(left), side):

@@ -78,7 +78,7 @@ def _tweets() -> Iterator[str]:
 
 
 # Each source's sentences, and whether they come with spaces around punctuation.
-_SOURCES: dict[str, tuple[Callable[[], Iterable[str]], bool]] = {
+SOURCES: dict[str, tuple[Callable[[], Iterable[str]], bool]] = {
     "framenet_v17": (_framenet, True),
     "gutenberg": (lambda: _prose("gutenberg", r"\n\s*\n"), False),
     "wordnet": (_wordnet, False),
@@ -91,14 +91,14 @@ _SOURCES: dict[str, tuple[Callable[[], Iterable[str]], bool]] = {
     "bug_reports": (lambda: _lines("webtext", "firefox"), False),
     "tweets": (_tweets, False),
 }
-OPEN_CORPUS = tuple(_SOURCES)[:7]
+OPEN_CORPUS = tuple(SOURCES)[:7]
 
 
 def sentences(source: str) -> list[str]:
     """The distinct sentences of one source, in their order."""
-    if source not in _SOURCES:
-        raise InputError(f"There is no source '{source}'. Choose from: {', '.join(_SOURCES)}.")
-    read, tokenized = _SOURCES[source]
+    if source not in SOURCES:
+        raise InputError(f"There is no source '{source}'. Choose from: {', '.join(SOURCES)}.")
+    read, tokenized = SOURCES[source]
     distinct = dict.fromkeys(" ".join(text.split()) for text in read())
     texts = _detokenize(distinct) if tokenized else distinct
     return [text for text in dict.fromkeys(texts) if text]

@@ -1,16 +1,11 @@
 """A user's corpus: a file or folder of plain text, JSONL or DocBin, compressed or not."""
 
-import bz2
-import gzip
 import io
 import json
-import lzma
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
@@ -18,8 +13,8 @@ from spacy.vocab import Vocab
 from tqdm import tqdm
 
 from ..errors import InputError
+from ..files import COMPRESSIONS, UNPACKING_ERRORS, unpacked
 
-_COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _FORMATS = {
     ".txt": "text",
     ".text": "text",
@@ -37,7 +32,7 @@ Shard = list[str] | bytes
 
 
 def _format(file: Path) -> str | None:
-    name = Path(file.stem) if file.suffix.lower() in _COMPRESSED else file
+    name = Path(file.stem) if file.suffix.lower() in COMPRESSIONS else file
     return _FORMATS.get(name.suffix.lower())
 
 
@@ -86,8 +81,7 @@ class Corpus:
             length = done = 0
             for file, size in zip(self.files, sizes):
                 with open(file, "rb") as raw, self._explained(file):
-                    unpack = _COMPRESSED.get(file.suffix.lower())
-                    stream = unpack(raw) if unpack else raw
+                    stream = unpacked(raw, file)
                     if _format(file) == "docbin":
                         data = stream.read()
                         if _count_docs(data, file):
@@ -116,13 +110,10 @@ class Corpus:
     def texts(self, *, progress: str = "") -> Iterator[str]:
         for shard in self.shards(progress=progress):
             if isinstance(shard, bytes):
-                yield from (doc.text for doc in DocBin().from_bytes(shard).get_docs(Vocab()))
+                docs = DocBin().from_bytes(shard).get_docs(Vocab())
+                yield from (doc.text for doc in docs if doc.text.strip())
             else:
                 yield from shard
-
-    def docs(self, nlp: Language, *, progress: str = "") -> Iterator[Doc]:
-        for shard in self.shards(progress=progress):
-            yield from shard_docs(shard, nlp)
 
     @contextmanager
     def _explained(self, file: Path) -> Iterator[None]:
@@ -137,7 +128,7 @@ class Corpus:
             raise InputError(
                 f"There is no encoding called '{self.encoding}'. Name one such as cp1252."
             ) from None
-        except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+        except UNPACKING_ERRORS as error:
             raise InputError(
                 f"{file} is cut short or not what its name says ({error}). Copy it again."
             ) from None

@@ -1,6 +1,7 @@
 """Readers of the public benchmarks, from the folder that `spacy-sts gold` fills."""
 
 import csv
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,17 @@ class Pairs(NamedTuple):
     left: list[str]
     right: list[str]
     gold: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Pairs":
+        return Pairs([self.left[i] for i in rows], [self.right[i] for i in rows], self.gold[rows])
+
+
+def joined(sets: Sequence[Pairs]) -> Pairs:
+    return Pairs(
+        [text for pairs in sets for text in pairs.left],
+        [text for pairs in sets for text in pairs.right],
+        np.concatenate([pairs.gold for pairs in sets]),
+    )
 
 
 def _lines(file: Path) -> list[str]:
@@ -69,3 +81,17 @@ def stsb_sentences(folder: Path, lang: str = "en") -> list[str]:
     english, pairs = stsb(folder, "train"), stsb(folder, "train", lang)
     both = zip(english.left + english.right, pairs.left + pairs.right)
     return list({text.strip(): None for source, text in both if source.strip() not in held_out})
+
+
+def clss_sentences(folder: Path) -> list[str]:
+    """The texts that Başkaya's system is fitted on."""
+    pairs = joined([clss2014(folder, s, level) for level in CLSS_LEVELS[:2] for s in ("train", "test")])
+    return list(dict.fromkeys(pairs.left + pairs.right))
+
+
+# The benchmarks' texts as corpora, without their labels.
+SOURCES: dict[str, Callable[[Path], list[str]]] = {
+    "stsb": stsb_sentences,
+    "stsb_de": lambda folder: stsb_sentences(folder, "de"),
+    "clss2014": clss_sentences,
+}

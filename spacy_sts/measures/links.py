@@ -2,7 +2,20 @@
 
 import numpy as np
 
+from ..errors import InputError
 from ..kernels import kernel
+
+MAX_COSINES = 100_000_000
+
+
+def check_linkable(sizes: np.ndarray, a: np.ndarray, b: np.ndarray) -> None:
+    """sizes: the number of distinct words in each text. (a[i], b[i]): the pairs to be linked."""
+    most = (sizes[a] * sizes[b]).max(initial=0)
+    if most > MAX_COSINES:
+        raise InputError(
+            f"Aligning these texts takes {most:,} cosines between distinct words, and the limit "
+            f"is {MAX_COSINES:,}. Compare their chapters or paragraphs instead."
+        )
 
 
 @kernel

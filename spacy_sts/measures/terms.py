@@ -32,6 +32,12 @@ def scramble(keys: np.ndarray) -> np.ndarray:
     return keys ^ (keys >> np.uint64(31))
 
 
+def hashed_vectors(strings: Sequence[str], dimensions: int) -> np.ndarray:
+    """A fixed unit vector for each string, nearly at right angles to every other."""
+    keys = string_keys(strings)[:, None] + np.arange(dimensions, dtype=np.uint64)
+    return np.where(scramble(keys) & np.uint64(1), 1, -1) / np.sqrt(dimensions)
+
+
 def spread(offsets: np.ndarray, texts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The token positions of the chosen texts, end to end, and the offsets of that new run."""
     lengths = offsets[texts + 1] - offsets[texts]
@@ -64,20 +70,25 @@ class Terms(NamedTuple):
         return Terms(self.strings, self.ids[keep], places[self.offsets], heads[keep])
 
     def telling(self, kinds: np.ndarray, least: int) -> "Terms":
-        """The terms of kind `least` or above. A text with none keeps the best kind that it has.
+        return self.select(self.is_telling(kinds, least))
+
+    def is_telling(self, kinds: np.ndarray, least: int) -> np.ndarray:
+        """The tokens of kind `least` or above. A text with none keeps the best kind that it has.
 
         So "the the" and "?!" still equal themselves, and only blank texts come out empty.
         """
         token_kinds, owners = kinds[self.ids], self.owners
         best = np.full(len(self.offsets) - 1, PUNCTUATION)
         np.maximum.at(best, owners, token_kinds)
-        return self.select(token_kinds >= np.minimum(best, least)[owners])
+        return token_kinds >= np.minimum(best, least)[owners]
 
-    def canonical(
-        self, keys: np.ndarray, a: np.ndarray, b: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Each pair in an order that depends only on its texts. keys: a hash for each token."""
+    def signatures(self, keys: np.ndarray) -> np.ndarray:
+        """A hash of each text, which depends on nothing else. keys: a hash for each token."""
         positions = (np.arange(len(keys)) - self.offsets[self.owners]).astype(np.uint64)
-        signatures = self.text_sums(scramble(keys + positions))
-        swap = signatures[a] > signatures[b]
-        return np.where(swap, b, a), np.where(swap, a, b)
+        return self.text_sums(scramble(keys + positions))
+
+
+def canonical(signatures: np.ndarray, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair in one fixed order, so that ties break alike for (a, b) and (b, a)."""
+    swap = signatures[a] > signatures[b]
+    return np.where(swap, b, a), np.where(swap, a, b)

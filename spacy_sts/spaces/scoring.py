@@ -4,15 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..errors import InputError
 from ..kernels import thread_count, thread_map
 from ..measures.bags import Bags, overlap
+from ..measures.links import check_linkable
 from ..measures.sparse import Vectors, add, align
-from ..measures.terms import CONTENT, STOP_WORD, Terms, scramble, spread, string_keys, term_kinds
+from ..measures.terms import CONTENT, STOP_WORD, Terms, canonical, scramble, spread, string_keys, term_kinds
 from .context import basic_vectors, contextualized_vectors
 from .ppmi import Space
 
-MAX_COSINES = 100_000_000
 _BATCH_ENTRIES = 24_000_000
 
 
@@ -74,13 +73,7 @@ def _vector_measures(
     uses: Uses, a: np.ndarray, b: np.ndarray, names: Sequence[str], unit_length: bool
 ) -> np.ndarray:
     if "align" in names:
-        sizes = np.diff(uses.bags().offsets)
-        if (sizes[a] * sizes[b]).max() > MAX_COSINES:
-            raise InputError(
-                f"Aligning these texts takes {(sizes[a] * sizes[b]).max():,} cosines between "
-                f"distinct words, and the limit is {MAX_COSINES:,}. "
-                "Compare their sections instead, or use the add measure."
-            )
+        check_linkable(np.diff(uses.bags().offsets), a, b)
 
     def run(batch: slice) -> np.ndarray:
         texts, ends = np.unique([first[batch], second[batch]], return_inverse=True)
@@ -96,7 +89,7 @@ def _vector_measures(
             ]
         )
 
-    first, second = uses.words.canonical(uses.keys, a, b)
+    first, second = canonical(uses.words.signatures(uses.keys), a, b)
     entries = uses.words.text_sums(np.where(uses.rows < 0, 0, uses.space.sizes[uses.rows]))
     most_pairs = max(64, -(-len(a) // thread_count()))
     return np.hstack(thread_map(run, _batches(entries, a, b, 0, len(a), most_pairs)))

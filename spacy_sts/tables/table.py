@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,6 +11,8 @@ from ..errors import InputError
 
 MAX_ROWS = 5_000_000
 MAX_BYTES = 2_000_000_000
+
+_ANSWERS = {"yes": "1", "y": "1", "true": "1", "no": "0", "n": "0", "false": "0"}
 
 
 class _Absent:
@@ -84,27 +86,31 @@ class Table:
         return [as_text(row[i]) for row in self.rows]
 
     def numbers(self, name: str) -> list[float]:
-        """NaN for an empty cell. A decimal comma counts as a point."""
+        """NaN for an empty cell. A decimal comma counts as a point, yes as 1 and no as 0."""
         numbers = []
         for line, text in zip(self.lines, self.texts(name)):
             try:
-                number = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+                digits = _ANSWERS.get(text.strip().lower(), text)
+                number = float(digits.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
             except ValueError:
                 number = math.nan
             if text.strip() and not math.isfinite(number):
                 raise InputError(
                     f"Line {line} of {self.source} has '{text[:40]}' in the column '{name}'. "
-                    "Write a number such as 3.5 or 3,5 there, or leave it empty."
+                    "Write a number such as 3.5 or 3,5 there, or yes or no, or leave it empty."
                 )
             numbers.append(number)
         return numbers
 
-    def extended(self, added: dict[str, Sequence[Any]]) -> "Table":
-        """With more columns. One whose name is taken gets `sts_` before it."""
+    def columns_with(self, names: Iterable[str]) -> list[str]:
+        """A new column whose name is taken gets `sts_` before it."""
         columns = list(self.columns)
-        for name in added:
+        for name in names:
             while plain(name) in map(plain, columns):
                 name = f"sts_{name}"
             columns.append(name)
+        return columns
+
+    def extended(self, added: Mapping[str, Sequence[Any]]) -> "Table":
         rows = [[*row, *cells] for row, *cells in zip(self.rows, *added.values(), strict=True)]
-        return Table(self.source, columns, rows, self.lines)
+        return Table(self.source, self.columns_with(added), rows, self.lines)

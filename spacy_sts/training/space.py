@@ -24,6 +24,8 @@ from ..spaces.ppmi import Space
 from ..storage import check_target
 from .workers import Workers, start_workers
 
+_MOST_LEXEMES = 500_000
+
 
 class Counting(NamedTuple):
     """All that decides a shard's counts."""
@@ -37,7 +39,7 @@ class Counting(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _lemmatizer(pipeline: str, thread: int) -> Language:
-    """One for each thread of a Dask worker, since a memory zone cannot be shared."""
+    """One for each thread of a Dask worker, since a pipeline is not made to be shared."""
     return load_pipeline(pipeline, exclude=("parser", "ner", "senter"))
 
 
@@ -49,9 +51,14 @@ def count_shard(shard: Shard, counting: Counting) -> Counts:
             f"started with {counting.pipeline_version}. Install the same one on every machine."
         )
     unused = [] if counting.normalisation == "lemma" else nlp.pipe_names
-    # The zone keeps the Vocab from growing with the corpus.
-    with nlp.memory_zone(), nlp.select_pipes(disable=unused):
-        terms = read_terms(list(shard_docs(shard, nlp)), counting.normalisation)
+    with nlp.select_pipes(disable=unused):
+        terms = read_terms(
+            list(shard_docs(shard, nlp)),
+            counting.normalisation,
+            without_lemmas="Or pass --normalisation lower, which needs none.",
+        )
+    if len(nlp.vocab) > _MOST_LEXEMES:  # not a memory zone, which slows the tokenizer fivefold
+        _lemmatizer.cache_clear()
     kinds = term_kinds(terms.strings, frozenset(counting.stop_words))
     words = terms.select(kinds[terms.ids] >= STOP_WORD)
     ids = np.where(kinds[words.ids] == CONTENT, words.ids, -1)

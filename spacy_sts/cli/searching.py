@@ -1,0 +1,161 @@
+"""Commands over whole files of single texts."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from typer import Argument, Option
+
+from ..components.texts import check_choice
+from ..errors import InputError
+from ..search.duplicates import Grouping, group
+from ..search.index import Index
+from ..tables.reading import Dialect
+from ..tables.table import Table
+from ..tables.writing import check_output, write_table
+from . import options
+from .inputs import note, read_texts, rows
+from .methods import scorer_pipeline
+
+_REVIEWED = 100  # merges, and as many misses
+
+Texts = Annotated[
+    list[str] | None, Option(help="A column of text. Repeat it to join several.", metavar="COLUMN")
+]
+Ignore = Annotated[
+    list[str] | None,
+    Option(help="Drop what matches before comparing, such as a signature.", metavar="REGEX"),
+]
+
+
+def _patterns(ignore: Sequence[str] | None) -> list[re.Pattern[str]]:
+    try:
+        return [re.compile(pattern, re.MULTILINE) for pattern in ignore or ()]
+    except re.error as error:
+        raise InputError(
+            f"--ignore {error.pattern!r} is not a regular expression ({error}). "
+            "Put a backslash before each ( [ * + ? that is plain text."
+        ) from None
+
+
+def _cleaned(texts: list[str], patterns: Sequence[re.Pattern[str]]) -> list[str]:
+    texts = [text.replace("\r\n", "\n") for text in texts]
+    for pattern in patterns:
+        texts = [pattern.sub(" ", text) for text in texts]
+    return [text.strip() for text in texts]
+
+
+def _note_blanks(texts: Sequence[str], outcome: str) -> None:
+    if blank := texts.count(""):
+        note(f"{rows(blank)} with no text {outcome}.")
+
+
+def _review(texts: list[str], order: np.ndarray, grouping: Grouping) -> Table:
+    """The pairs nearest to the threshold, from both sides. Each pair of texts stands once."""
+    nearest, scores, merged = grouping
+    pairs = {
+        (texts[order[nearest[i]]], texts[order[i]]): i
+        for i in np.flatnonzero((nearest >= 0) & (scores < 5))[::-1]
+    }
+    ranked = sorted(pairs.items(), key=lambda item: -scores[item[1]])
+    chosen = [p for p in ranked if merged[p[1]]][-_REVIEWED:]
+    chosen += [p for p in ranked if not merged[p[1]]][:_REVIEWED]
+    columns = ["text1", "text2", "label", "score", "merged", "row1", "row2"]
+    cells: list[list[Any]] = [
+        [*pair, None, round(float(scores[i]), 4), "yes" if merged[i] else "no"]
+        + [int(order[nearest[i]]) + 1, int(order[i]) + 1]
+        for pair, i in chosen
+    ]
+    return Table("review", columns, cells, [])
+
+
+@options.reads_tables
+def dedupe(
+    file: options.File,
+    text: Texts = None,
+    ignore: Ignore = None,
+    within: Annotated[
+        list[str] | None,
+        Option(help="Compare only rows that share this column's value.", metavar="COLUMN"),
+    ] = None,
+    keep: Annotated[str, Option(help="Which row of a group: first, last or longest.")] = "first",
+    min_score: Annotated[float, Option(min=0, max=5, help="The least score of a duplicate.")] = 4.0,
+    review: Annotated[
+        Path | None, Option(help="Write the weakest merges and nearest misses here, to label.")
+    ] = None,
+    model: options.Model = None,
+    output: options.Output = None,
+    *,
+    dialect: Dialect,
+) -> None:
+    """Add to each row its group of duplicates, the row that is kept, and its score against that."""
+    keep, patterns = keep.lower(), _patterns(ignore)
+    check_choice("--keep", keep, ("first", "last", "longest"))
+    check_output(output)
+    check_output(review)
+    if review and review.resolve() in (file.resolve(), output and output.resolve()):
+        raise InputError(f"--review would overwrite {review}. Give it a file of its own.")
+    table, texts = read_texts(file, text, "--text", dialect)
+    texts = _cleaned(texts, patterns)
+    keys = [[value.strip().casefold() for value in table.texts(name)] for name in within or ()]
+    order = np.arange(len(texts))[:: -1 if keep == "last" else 1]
+    if keep == "longest":
+        order = np.argsort([-len(t) for t in texts], kind="stable")
+    blocks = [tuple(column[i] for column in keys) for i in order]
+    grouping = group(scorer_pipeline(model), [texts[i] for i in order], min_score, blocks)
+
+    place = np.argsort(order)
+    kept = order[grouping.kept[place]].tolist()
+    scores = np.where(grouping.merged, grouping.scores, 5.0)[place].round(4).tolist()
+    numbers: dict[int, int] = {}
+    added: dict[str, Sequence[Any]] = {
+        "group": [numbers.setdefault(row, len(numbers) + 1) for row in kept],
+        "kept_row": [row + 1 for row in kept],
+        "keep": ["yes" if row == i else "no" for i, row in enumerate(kept)],
+        "score": [value if own else None for value, own in zip(scores, texts)],
+    }
+    if review:
+        write_table(_review(texts, order, grouping), review)
+    write_table(table.extended(added), output)
+    note(f"{rows(len(texts))}: {len(numbers):,} to keep, {len(texts) - len(numbers):,} to drop.")
+    _note_blanks(texts, "stayed alone, with an empty score")
+
+
+@options.reads_tables
+def match(
+    left_file: Annotated[Path, Argument(help="The rows to find matches for.", metavar="LEFT")],
+    right_file: Annotated[Path, Argument(help="The rows to choose from.", metavar="RIGHT")],
+    text: Texts = None,
+    left: Annotated[list[str] | None, Option(help="As --text, for LEFT.", metavar="COLUMN")] = None,
+    right: Annotated[list[str] | None, Option(help="As --text, for RIGHT.", metavar="COLUMN")] = None,
+    ignore: Ignore = None,
+    top: Annotated[int, Option("--top", "-k", min=1, help="Matches for each left row.")] = 1,
+    min_score: Annotated[float, Option(min=0, max=5, help="Leave out weaker matches.")] = 0.0,
+    model: options.Model = None,
+    output: options.Output = None,
+    *,
+    dialect: Dialect,
+) -> None:
+    """Give each left row its best right rows. A row with none is kept, with empty cells."""
+    patterns = _patterns(ignore)
+    check_output(output)
+    table, queries = read_texts(left_file, left or text, "--left or --text", dialect)
+    others, texts = read_texts(right_file, right or text, "--right or --text", dialect)
+    queries, texts = _cleaned(queries, patterns), _cleaned(texts, patterns)
+    usable = [i for i, own in enumerate(texts) if own]
+    if not usable:
+        raise InputError(f"{others.source} has no text to match. Name its column with --right.")
+    index, distinct = Index(scorer_pipeline(model)), list(dict.fromkeys(queries))
+    index.add([texts[i] for i in usable], usable)
+    hits = dict(zip(distinct, index._search_many(distinct, top, min_score)))
+
+    names = ["match_row", *(f"match_{name}" for name in others.columns), "score"]
+    result = Table(table.source, table.columns_with(names), [], [])
+    for row, query in zip(table.rows, queries):
+        found = [[hit.id + 1, *others.rows[hit.id], round(hit.score, 4)] for hit in hits[query]]
+        result.rows.extend(row + cells for cells in found or [[None] * len(names)])
+    write_table(result, output)
+    _note_blanks(queries, f"in {table.source} got an empty score")
+    _note_blanks(texts, f"in {others.source} could match nothing")

@@ -1,0 +1,186 @@
+"""`sts_scode`: S-CODE, fitted on the user's own texts with no labels."""
+
+# No `from __future__ import annotations` here: it breaks spaCy's validation of `initialize`.
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+from spacy.language import Language
+from spacy.util import get_lang_class
+from spacy.vocab import Vocab
+
+from ..corpora.reading import Corpus
+from ..errors import InputError
+from ..kernels import slices
+from ..measures.dense import dots
+from ..measures.terms import Terms
+from ..scode.embedding import Embedding
+from ..scode.masked import MaskedModel  # noqa: F401 (a saved pipeline may hold one)
+from ..scode.observations import Observations, Substituted, Words, content_words, with_arcs
+from ..scode.sources import open_ngrams
+from ..scode.substitutes import Source
+from ..storage import StoredModel
+from .base import Component
+from .terms import NORMALISATIONS, read_terms
+from .texts import Text, check_cells, check_choice, check_paired
+
+_BATCH_TOKENS = 50_000
+
+
+def sts_scode(text: Text, other: Text, measure: str = "vectors") -> float:
+    """The cosine of two texts' S-CODE vectors, -1 to 1."""
+    return float(ScodeSimilarity.of(text, other).pairs([text], [other], measure=measure)[0])
+
+
+def sts_scode_vector(text: Text) -> np.ndarray:
+    component = ScodeSimilarity.of(text)
+    return component._vectors(component._texts([text]), "vectors")[0]
+
+
+class ScodeSimilarity(Component):
+    factory = "sts_scode"
+    model_class = Embedding
+    methods: ClassVar = {"sts_scode": sts_scode}
+    getters: ClassVar = {"sts_scode_vector": sts_scode_vector}
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        name: str = "sts_scode",
+        *,
+        input: str = "words",
+        dim: int = 100,
+        seed: int = 0,
+        normalisation: str = "lemma",
+        lm: str | Path | None = None,
+        source: Callable[[str], Source] = open_ngrams,
+        observed: float = 0.0,
+        skip_stop_words: bool = False,
+    ) -> None:
+        check_choice("input", input, ("words", "substitutes", "syntax"))
+        check_choice("normalisation", normalisation, NORMALISATIONS)
+        if not (2 <= dim <= 4096 and seed >= 0 and 0 <= observed <= 1):
+            raise InputError(
+                f"dim={dim}, seed={seed} and observed={observed} are not all in range. "
+                "Set dim from 2 to 4096, seed from 0 up, and observed from 0 to 1."
+            )
+        if lm is not None and input != "substitutes":
+            raise InputError('lm is only for "input": "substitutes". Set that, or leave out lm.')
+        self._lm, self._open_source = lm, source
+        super().__init__(vocab, name)
+        self.stored = Embedding(
+            {
+                "lang": vocab.lang,
+                "input": input,
+                "dim": dim,
+                "seed": seed,
+                "normalisation": "lower" if input == "substitutes" else normalisation,
+                "observed": observed,
+                "skip_stop_words": skip_stop_words,
+                "stop_words": sorted(get_lang_class(vocab.lang).Defaults.stop_words),
+            }
+        )
+
+    def initialize(
+        self, get_examples: Any, *, nlp: Language | None = None, corpus: str | Path | None = None
+    ) -> None:
+        """Fit on a corpus, which `[initialize.components.NAME]` names in a config."""
+        if corpus is None or nlp is None:
+            return
+        docs = [nlp.make_doc(text) for text in Corpus(corpus).texts()]
+        if self.stored.meta["input"] == "syntax" or self.stored.meta["normalisation"] == "lemma":
+            # Not nlp.pipe: `spacy assemble` disables the sourced components while it initializes.
+            for _, earlier in nlp.components[: nlp.component_names.index(self.name)]:
+                docs = list(earlier.pipe(docs) if hasattr(earlier, "pipe") else map(earlier, docs))
+        self.fit(docs)
+
+    def fit(self, docs: Iterable[Text]) -> "ScodeSimilarity":
+        """Place these texts and their words on the sphere, in place of any earlier fit."""
+        observations, _ = self._observe(self._texts(docs))
+        source = observations.source if isinstance(observations, Substituted) else None
+        parts = {"lm": source} if isinstance(source, StoredModel) else {}
+        self.stored = Embedding.fit(observations, self.stored.meta, parts)
+        return self
+
+    def pairs(
+        self, left: Iterable[Text], right: Iterable[Text], *, measure: str = "vectors"
+    ) -> np.ndarray:
+        """(N,) cosines of left[i] and right[i]. measure="points" is the paper's, for fitted texts."""
+        self._check(measure)
+        left, right = self._texts(left), self._texts(right)
+        check_paired(left, right)
+        scores = np.zeros(len(left))
+        for batch in _batches(left, right):
+            a, b = (self._vectors(side[batch], measure) for side in (left, right))
+            scores[batch] = np.einsum("ij,ij->i", a, b, dtype=np.float64)
+        return scores.clip(-1, 1)
+
+    def matrix(
+        self, left: Iterable[Text], right: Iterable[Text], *, measure: str = "vectors"
+    ) -> np.ndarray:
+        """(N, M) cosines of each left text and each right one."""
+        self._check(measure)
+        left, right = self._texts(left), self._texts(right)
+        check_cells(left, right)
+        scores = np.zeros((len(left), len(right)))
+        rows = [(batch, self._vectors(left[batch], measure)) for batch in _batches(left)]
+        for columns in _batches(right):
+            vectors = self._vectors(right[columns], measure)
+            for batch, own in rows:
+                scores[batch, columns] = dots(own, vectors)
+        return scores.clip(-1, 1, out=scores)
+
+    def _check(self, measure: str) -> None:
+        check_choice("measure", measure, ("vectors", "points"))
+        if not self.stored.fitted:
+            raise InputError(
+                f"'{self.name}' is not fitted yet. Call nlp.get_pipe('{self.name}').fit(docs) with "
+                "your texts, or name a corpus under [initialize] in the config."
+            )
+
+    def _vectors(self, texts: list[Text], measure: str) -> np.ndarray:
+        self._check(measure)
+        observations, words = self._observe(texts)
+        if measure == "points":
+            return self.stored.points(observations)
+        return self.stored.vectors(observations, words)
+
+    def _observe(self, texts: list[Text]) -> tuple[Observations, Terms]:
+        meta = self.stored.meta
+        stop_words = frozenset(meta["stop_words"])
+        terms = read_terms(
+            texts,
+            meta["normalisation"],
+            parse=meta["input"] == "syntax",
+            without_lemmas='Or set "normalisation": "lower", which needs none.',
+        )
+        words = content_words(terms, stop_words)
+        if meta["input"] != "substitutes":
+            return Words(with_arcs(words) if meta["input"] == "syntax" else words), words
+        source = self.stored.parts.get("lm") or self._opened_source
+        skipped = stop_words if meta["skip_stop_words"] else None
+        return Substituted(read_terms(texts, "text"), source, meta["observed"], skipped), words
+
+    @cached_property
+    def _opened_source(self) -> Source:
+        if self._lm is None:
+            raise InputError(
+                "Substitutes need a language model. Set lm in the config to an ARPA file, or to a "
+                "folder from `spacy-sts train-lm CORPUS FOLDER`."
+            )
+        source = self._open_source(str(self._lm))
+        lang = source.meta["lang"] if isinstance(source, StoredModel) else None
+        if lang not in (None, self.vocab.lang):
+            raise InputError(
+                f"The language model is for '{lang}', and the pipeline for '{self.vocab.lang}'. "
+                f"Train one with: spacy-sts train-lm CORPUS FOLDER --lang {self.vocab.lang}"
+            )
+        return source
+
+
+def _batches(*sides: list[Text]) -> list[slice]:
+    """By tokens, with a floor for each text: its vector is wide, however short it is."""
+    return slices(np.array([20 + sum(map(len, texts)) for texts in zip(*sides)]), _BATCH_TOKENS)

@@ -1,0 +1,1 @@
+"""Başkaya's S-CODE system: the sphere fit, n-gram models and substitutes."""

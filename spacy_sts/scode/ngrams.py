@@ -1,0 +1,185 @@
+"""A back-off n-gram model, and the exact top substitutes under it.
+
+A substitute x is scored by the product of the n-gram probabilities that cover its place. Back-off
+makes that a sum of logarithms with one term for each *stored* n-gram that holds x there:
+
+    gain(g) = log p(g) - log p(g as if it were not stored), when g is predicted
+    backoff(g), when g is the context of the next word
+
+Every other term is the same for all x. So each word starts at its unigram terms, a few sorted
+lists add the rest, and no word is ever looked up in the model. The result is FASTSUBS's (Yuret
+2012), by another route.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..kernels import kernel, thread_map
+from ..measures.terms import Terms
+from ..storage import StoredModel, pack_strings, unpack_strings
+from .grams import compare, find, sort_order
+from .substitutes import TOP, Substitutes, sentence_starts
+
+SPECIAL = ("<unk>", "<s>", "</s>")
+UNK, START, END = range(3)
+_BATCH = 2000
+
+
+class Level(NamedTuple):
+    """The n-grams of one order, sorted, with base-10 logarithms as in an ARPA file."""
+
+    grams: np.ndarray
+    logprobs: np.ndarray
+    backoffs: np.ndarray
+
+
+def _backed_off(levels: Sequence[Level], grams: np.ndarray) -> np.ndarray:
+    """log p(last word | the others), for n-grams that are not stored."""
+    contexts = levels[grams.shape[1] - 2]
+    rows = find(contexts.grams, grams[:, :-1])
+    weights = np.zeros(len(grams))
+    weights[rows >= 0] = contexts.backoffs[rows[rows >= 0]]
+    return weights + log_probabilities(levels, grams[:, 1:])
+
+
+def log_probabilities(levels: Sequence[Level], grams: np.ndarray) -> np.ndarray:
+    """log10 p(last word | the others), for each row."""
+    level = levels[grams.shape[1] - 1]
+    rows = find(level.grams, grams)
+    found = np.empty(len(grams))
+    found[rows >= 0] = level.logprobs[rows[rows >= 0]]
+    if (rows < 0).any():
+        found[rows < 0] = _backed_off(levels, grams[rows < 0])
+    return found
+
+
+@kernel
+def _add_matches(
+    grams: np.ndarray, order: np.ndarray, terms: np.ndarray, query: np.ndarray, hole: int, out: np.ndarray
+) -> None:
+    """Add the term of each n-gram that equals `query` outside the hole, to the word in the hole."""
+    low, high = 0, len(order)
+    while low < high:
+        middle = (low + high) // 2
+        if compare(grams[order[middle]], query, hole) < 0:
+            low = middle + 1
+        else:
+            high = middle
+    first, high = low, len(order)
+    while low < high:
+        middle = (low + high) // 2
+        if compare(grams[order[middle]], query, hole) <= 0:
+            low = middle + 1
+        else:
+            high = middle
+    for row in order[first:low]:
+        out[grams[row, hole]] += terms[row]
+
+
+@kernel
+def _keep_best(scores: np.ndarray, ids: np.ndarray, best: np.ndarray) -> None:
+    """The highest scores in falling order, the special words aside. Ties go to the lower id."""
+    best[:] = -np.inf
+    floor = best[-1]
+    for word in range(len(SPECIAL), len(scores)):
+        if scores[word] > floor:
+            place = len(best) - 1
+            while place > 0 and best[place - 1] < scores[word]:
+                best[place], ids[place] = best[place - 1], ids[place - 1]
+                place -= 1
+            best[place], ids[place] = scores[word], word
+            floor = best[-1]
+
+
+@kernel
+def _top(
+    grams: tuple[np.ndarray, ...],
+    orders: tuple[np.ndarray, ...],
+    terms: tuple[np.ndarray, ...],
+    tokens: np.ndarray,
+    places: np.ndarray,
+    ids: np.ndarray,
+    best: np.ndarray,
+) -> None:
+    """tokens: sentences between START and END. places: (n, 3), a position and its sentence's ends."""
+    scores = np.empty(len(terms[0]), np.float32)
+    for p in range(len(places)):
+        position, start, end = places[p, 0], places[p, 1], places[p, 2]
+        for word in range(len(scores)):
+            scores[word] = terms[0][word]
+        for level in range(1, len(grams)):
+            for hole in range(level + 1):
+                first = position - hole
+                if start <= first and first + level <= end:
+                    query = tokens[first : first + level + 1]
+                    _add_matches(grams[level], orders[level][hole], terms[level], query, hole, scores)
+        _keep_best(scores, ids[p], best[p])
+
+
+class NgramModel(StoredModel):
+    """Words are numbered from `SPECIAL` on. `meta["lang"]` is None if the source does not say."""
+
+    kind = "ngrams"
+
+    @classmethod
+    def of(cls, words: Sequence[str], levels: Sequence[Level], meta: Mapping[str, Any]) -> "NgramModel":
+        arrays = pack_strings("words", words)
+        for n, level in enumerate(levels, start=1):
+            gains = level.logprobs - (_backed_off(levels, level.grams) if n > 1 else 0)
+            is_context = (level.grams[:, -1] != END) & (n < len(levels))
+            arrays[f"grams{n}"] = level.grams.astype(np.int32)
+            arrays[f"logprobs{n}"] = level.logprobs.astype(np.float32)
+            arrays[f"backoffs{n}"] = level.backoffs.astype(np.float32)
+            arrays[f"terms{n}"] = (gains + level.backoffs * is_context).astype(np.float32)
+            arrays[f"orders{n}"] = np.array(
+                [sort_order(level.grams, [c for c in range(n) if c != hole]) for hole in range(n)]
+            )
+        return cls({**meta, "order": len(levels)}, arrays)
+
+    def _each(self, name: str) -> tuple[np.ndarray, ...]:
+        return tuple(self.arrays[f"{name}{n + 1}"] for n in range(self.meta["order"]))
+
+    @property
+    def levels(self) -> list[Level]:
+        return list(map(Level, *map(self._each, Level._fields)))
+
+    @cached_property
+    def words(self) -> list[str]:
+        return unpack_strings("words", self.arrays)
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {word: i for i, word in enumerate(self.words) if i >= len(SPECIAL)}
+
+    def ids(self, words: Sequence[str]) -> np.ndarray:
+        return np.array([self._ids.get(word, UNK) for word in words], np.int32)
+
+    def substitutes(self, tokens: Terms, positions: np.ndarray) -> Substitutes:
+        padded, places = pad_sentences(self.ids(tokens.strings)[tokens.ids], sentence_starts(tokens))
+        count = min(TOP, len(self.words) - len(SPECIAL))
+        ids = np.zeros((len(positions), count), np.int32)
+        scores = np.zeros(ids.shape, np.float32)
+        model = (self._each("grams"), self._each("orders"), self._each("terms"))
+        thread_map(
+            lambda part: _top(*model, padded, places[positions[part]], ids[part], scores[part]),
+            (slice(start, start + _BATCH) for start in range(0, len(positions), _BATCH)),
+        )
+        return Substitutes.from_logits(self.words, ids, scores * np.float32(np.log(10)))
+
+
+def pad_sentences(ids: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Put each sentence between START and END. starts: whether each token begins one.
+
+    Also returns, for each token, its new position and those of its START and END.
+    """
+    sentence = np.cumsum(starts) - 1
+    bounds = np.append(np.flatnonzero(starts), len(ids))
+    bounds += 2 * np.arange(len(bounds))
+    padded = np.full(bounds[-1], END, np.int32)
+    padded[bounds[:-1]] = START
+    positions = np.arange(len(ids)) + 2 * sentence + 1
+    padded[positions] = ids
+    return padded, np.column_stack([positions, bounds[sentence], bounds[sentence + 1] - 1])

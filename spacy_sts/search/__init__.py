@@ -1,0 +1,1 @@
+"""Search and de-duplication: candidates by dense vectors, then the full scorer."""
