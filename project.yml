@@ -137,7 +137,7 @@ commands:
     script:
       - python -m spacy_sts corpus build/german-texts --source stsb_de --gold "${vars.gold}"
       - >-
-        python -m spacy_sts distill build/german-texts build/german-table --lang de --min-count 2
+        python -m spacy_sts distill build/german-texts build/german-table --lang de
         --teacher sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --cache build/cache
       - >-
         python -m spacy_sts fit "${vars.gold}/stsb/stsb-de-train.csv" build/german

@@ -60,7 +60,7 @@ def distill(
         str, Option(help="A sentence-transformers model, or REPOSITORY:FILE.onnx.")
     ] = TEACHER,
     lang: options.Lang = "en",
-    min_count: Annotated[int, Option(min=1, help="Words this frequent become entries.")] = 5,
+    min_count: Annotated[int, Option(min=1, help="Words this frequent become entries.")] = 3,
     from_scratch: Annotated[
         bool,
         Option("--from-scratch", help="Start from neither the shipped table nor its relations."),

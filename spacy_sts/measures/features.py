@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels import kernel
+from .dense import dot
 from .links import greedy_links
 from .roles import find_slots, slot_likeness, swapped_roles
 from .words import FUNCTION, NEGATION, NUMBER, UNKNOWN, Words
@@ -64,8 +65,8 @@ PAIR_FEATURES = (
     "cosine of remainders",
     "cosine of first words",
     "one is negated",
-    "cosine of sums that stress the weighty words",
-    "cosine of sums that stress each text's topic",
+    "cosine of sums with the weights squared",
+    "cosine of sums with the weights' roots",
 )
 LINK, OPPOSED, SWAPPED, NEGATED = 0, 6, 25, 26
 _WIDTHS = len(WORD_FEATURES), len(TEXT_FEATURES), len(PAIR_FEATURES)
@@ -98,16 +99,8 @@ class _Side(NamedTuple):
 
 
 @kernel
-def _dot(x: np.ndarray, y: np.ndarray) -> float:
-    total = np.float32(0)
-    for d in range(len(x)):
-        total += x[d] * y[d]
-    return total
-
-
-@kernel
 def _cosine(x: np.ndarray, y: np.ndarray) -> float:
-    return _dot(x, y) / np.sqrt(_dot(x, x) * _dot(y, y) + 1e-12)
+    return dot(x, y) / np.sqrt(dot(x, x) * dot(y, y) + 1e-12)
 
 
 @kernel
@@ -226,10 +219,10 @@ def _is_opposed(words: Words, stem: int, own: _Side, other: _Side) -> bool:
 def _describe_types(words: Words, cosines: np.ndarray, own: _Side, other: _Side) -> np.ndarray:
     """The word features that do not depend on a word's place."""
     out = np.zeros((len(own.types), _WIDTHS[0]), np.float32)
-    own_length = np.sqrt(_dot(own.total, own.total)) + 1e-6
-    other_length = np.sqrt(_dot(other.total, other.total)) + 1e-6
+    own_length = np.sqrt(dot(own.total, own.total)) + 1e-6
+    other_length = np.sqrt(dot(other.total, other.total)) + 1e-6
     # With little left over, its direction means little.
-    rest_length = np.sqrt(_dot(other.remainder, other.remainder)) + 0.1
+    rest_length = np.sqrt(dot(other.remainder, other.remainder)) + 0.1
     for t in range(len(own.types)):
         word, row = own.types[t], out[t]
         value, spelling = abs(words.values[word]), words.spellings[word]
@@ -254,7 +247,7 @@ def _describe_types(words: Words, cosines: np.ndarray, own: _Side, other: _Side)
             k = _first_from(words.synonyms, key)
             row[5] = k < len(words.synonyms) and words.synonyms[k] == key
             row[OPPOSED] = not row[5] and _is_opposed(words, stem, own, other)
-        row[10] = _dot(words.vectors[word], own.total) / own_length
+        row[10] = dot(words.vectors[word], own.total) / own_length
         row[12], row[14] = np.log1p(words.weights[word]), np.log1p(words.weights[match])
         row[15], row[16], row[17] = flags & NUMBER > 0, words.names[word], words.names[match]
         row[18], row[19], row[20] = flags & NEGATION > 0, flags & FUNCTION > 0, flags & UNKNOWN > 0
@@ -306,20 +299,17 @@ def _describe_side(
         summary[12] += share * row[OPPOSED]
         summary[13] += share * row[SWAPPED]
     summary[0], summary[1], summary[4] = _size(n), _size(weight), _size(rest)
-    summary[2], summary[3] = np.sqrt(_dot(own.total, own.total)) / weight, rest / weight
+    summary[2], summary[3] = np.sqrt(dot(own.total, own.total)) / weight, rest / weight
     summary[12], summary[13] = np.sqrt(summary[12]), np.sqrt(summary[13])
 
 
 @kernel
-def _stressed(words: Words, side: _Side) -> tuple[np.ndarray, np.ndarray]:
-    heavy, topic = np.zeros(len(side.total), np.float32), np.zeros(len(side.total), np.float32)
-    by_weight, by_topic = np.empty(len(side.types), np.float32), np.empty(len(side.types), np.float32)
-    for t in range(len(side.types)):
-        by_weight[t] = side.mass[t] ** 2
-        by_topic[t] = np.sqrt(side.mass[t])
-    _add_words(words, side.types, by_weight, heavy)
-    _add_words(words, side.types, by_topic, topic)
-    return heavy, topic
+def _stressed_sum(words: Words, side: _Side, power: float) -> np.ndarray:
+    total, weights = np.zeros(len(side.total), np.float32), np.empty(len(side.types), np.float32)
+    for t in range(len(weights)):
+        weights[t] = side.mass[t] ** power
+    _add_words(words, side.types, weights, total)
+    return total
 
 
 @kernel
@@ -345,7 +335,7 @@ def _describe(
         for s in range(len(a.types)):
             for t in range(len(b.types)):
                 if a.types[s] != b.types[t]:
-                    cosine = _dot(words.vectors[a.types[s]], words.vectors[b.types[t]])
+                    cosine = dot(words.vectors[a.types[s]], words.vectors[b.types[t]])
                     cosines[s, t] = min(cosine, 0.9999)
         _link_tokens(cosines, a, b)
         # As strided views, both directions share one compiled kernel.
@@ -357,9 +347,9 @@ def _describe(
         out.pairs[pair, 0] = _cosine(a.total, b.total)
         out.pairs[pair, 1] = _cosine(a.remainder, b.remainder)
         out.pairs[pair, 2] = cosines[0, 0]
-        (heavy_a, topic_a), (heavy_b, topic_b) = _stressed(words, a), _stressed(words, b)
-        out.pairs[pair, 4], out.pairs[pair, 5] = _cosine(heavy_a, heavy_b), _cosine(topic_a, topic_b)
         out.pairs[pair, 3] = out.texts[first, 8] != out.texts[second, 8]
+        out.pairs[pair, 4] = _cosine(_stressed_sum(words, a, 2.0), _stressed_sum(words, b, 2.0))
+        out.pairs[pair, 5] = _cosine(_stressed_sum(words, a, 0.5), _stressed_sum(words, b, 0.5))
 
 
 def describe(

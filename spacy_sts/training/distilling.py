@@ -2,9 +2,9 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +14,7 @@ from tqdm import trange
 from ..components.terms import read_terms
 from ..errors import InputError
 from ..kernels import kernel
+from ..measures.dense import unit
 from ..measures.terms import Terms
 from ..spaces.lexicon import Lexicon
 from ..spaces.table import Table
@@ -28,17 +29,9 @@ MAX_TEXTS = 1_000_000
 _LEAST_TEXTS = 20
 _MOST_PIECES = 40_000
 _BATCH = 20_000
-
-
-class Settings(NamedTuple):
-    min_count: int = 5
-    dimensions: int = 256
-    epochs: int = 4
-    centre: float = 1
-    whiten: float = 0
-    keep: float = 0
-    rate: float = 0.3
-    stiffness: float = 0.05  # Adagrad's first accumulator: how firmly a row holds its start
+_DIMENSIONS, _EPOCHS, _RATE = 256, 4, 0.3
+_STIFFNESS = 0.05  # Adagrad's first accumulator: how firmly a row holds its start
+_WHITENING = 0.4  # 0 keeps the teacher's axes as they are, and 1 makes them all equally long
 
 
 @kernel
@@ -158,19 +151,26 @@ def _spelling_matrix(parts: Sequence[Sequence[int]], rows: int) -> sparse.csr_ar
     return sparse.csr_array((np.ones(len(flat), np.float32), flat, offsets), (len(parts), rows))
 
 
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+def _axes(answers: np.ndarray) -> np.ndarray:
+    """The teacher's main axes, with the longest shortened so that they dominate less."""
+    sample = answers[:: len(answers) // 50_000 + 1]
+    squares, axes = np.linalg.eigh(sample.T @ sample)
+    axes *= np.maximum(squares / squares[-1], 0.001) ** (-_WHITENING / 2)
+    return axes[:, ::-1][:, :_DIMENSIONS].astype(np.float32)
 
 
 def distill(
     nlp: Language,
     corpus: Sequence[str],
     teacher: Teacher,
-    relations: Callable[[Sequence[str]], Relations],
-    settings: Settings,
+    min_count: int,
     start: Table | None = None,
+    related: Table | None = None,
 ) -> Table:
-    """start: a table from the same teacher, whose entries are kept and then adapted."""
+    """start: a table from the same teacher, whose entries are kept and then adapted.
+
+    related: a table to copy synonyms and antonyms from. Without one, English takes WordNet's.
+    """
     texts = _short_pieces(list(dict.fromkeys(corpus)))
     if len(texts) < _LEAST_TEXTS:
         raise InputError(
@@ -183,33 +183,29 @@ def distill(
     vocabulary = _Vocabulary(nlp, lexicon, texts + [text for _, text in polite])
     words = list(vocabulary.index)
     counts = dict(zip(words, vocabulary.matrix[: len(texts)].sum(axis=0).astype(int).tolist()))
-    frequent = [w for w in words if counts[w] >= settings.min_count and len(w) <= MAX_WORD]
+    frequent = [w for w in words if counts[w] >= min_count and len(w) <= MAX_WORD]
 
     pieces = start.entries if start else _pieces(teacher, lexicon, words)
     entries = list(dict.fromkeys([*pieces, *frequent]))
     rows = {entry: row for row, entry in enumerate(entries)}
     piece_rows = {piece: rows[piece] for piece in pieces}
+    relations = Relations.from_table(related) if related else Relations()
+    if related is None and nlp.lang == "en":
+        relations = Relations.from_wordnet(entries)
     answers = teacher.encode(texts)
-    if start:
-        mean, axes = start.arrays["mean"], start.arrays["axes"]
-    else:
-        mean = answers.mean(axis=0)
-        mean = mean * settings.centre
-        sample = answers[:: len(answers) // 50_000 + 1] - mean
-        variances, axes = np.linalg.eigh(sample.T @ sample)
-        axes = axes * np.maximum(variances, variances[-1] / 1000) ** (-settings.whiten / 2)
-        axes = axes[:, ::-1][:, : settings.dimensions].astype(np.float32)
-    targets = _unit((answers - mean) @ axes)
+    axes = start.arrays["axes"] if start else _axes(answers)
+    targets = unit(answers @ axes)
 
     # Each word starts at the teacher's vector for it alone, shortened if the word is common.
     table = np.zeros((len(entries), axes.shape[1]), np.float32)
     fresh = [e for e in entries[len(pieces) if start else 0 :] if not e.startswith("##")]
-    alone = teacher.encode(vocabulary.spoken(fresh)).reshape(len(fresh), len(mean))
+    alone = teacher.encode(vocabulary.spoken(fresh)).reshape(len(fresh), len(axes))
     share = np.array([counts.get(entry, 0) for entry in fresh]) / max(sum(counts.values()), 1e5)
-    origin = mean if start else (mean + alone.mean(axis=0)) / 2
-    table[[rows[e] for e in fresh]] = _unit((alone - origin) @ axes) / (1 + 300 * share[:, None])
+    if fresh:  # words that stand alone all point one way, which says nothing of their meaning
+        alone -= alone.mean(axis=0) / 2
+    table[[rows[e] for e in fresh]] = unit(alone @ axes) / (1 + 300 * share[:, None])
     totals = np.array([counts.get(entry, 0) for entry in entries], np.int64)
-    squares = np.full(len(entries), settings.stiffness, np.float32)
+    squares = np.full(len(entries), _STIFFNESS, np.float32)
     if start:
         table[: len(pieces)] = start.vectors
         squares[: len(pieces)] *= 1 + start.arrays["counts"]
@@ -225,17 +221,15 @@ def distill(
         ],
         format="csr",
     )
-    spelt_targets = _unit(table[[rows[word] for word in spelt]])
+    spelt_targets = unit(table[[rows[word] for word in spelt]])
     targets = np.vstack([targets, targets[[i for i, _ in polite]], spelt_targets])
-    first = _unit(table)
     rng = np.random.default_rng(0)
     usable = np.flatnonzero(np.diff(examples.indptr))
-    for epoch in trange(settings.epochs, desc="Distilling", delay=2):
-        rate = settings.rate * (1 - epoch / settings.epochs)
+    for epoch in trange(_EPOCHS, desc="Distilling", delay=2):
+        rate = _RATE * (1 - epoch / _EPOCHS)
         csr = (examples.indptr, examples.indices, examples.data)
         train_epoch(table, squares, csr, targets, rng.permutation(usable), rate)
 
-    table = _unit(_unit(table) + settings.keep * first) * np.linalg.norm(table, axis=1, keepdims=True)
     names = vocabulary.name_shares(entries) * 255
     if start:
         names[: len(pieces)] = start.arrays["names"]
@@ -247,9 +241,8 @@ def distill(
         "scales": np.where(table.any(axis=1), scales, 0).astype(np.float32),
         "counts": totals,
         "names": names.astype(np.uint8),
-        "mean": mean,
         "axes": axes,
-        **relations(entries).arrays(rows),
+        **relations.arrays(rows),
         **pack_strings("entries", entries),
     }
     return Table({"lang": nlp.lang, "teacher": teacher.name, "lexicon": rules}, arrays)

@@ -24,8 +24,8 @@ from .mining import mine_pairs
 from .teachers import Judge, Teacher
 
 _MINED, _NATURAL, _EDITED, _JOINED = 6000, 3000, 1200, 1500
-_TEACHERS_SAY = 0.4  # the rest of a model's label is the judge's
-_GOLD_IMPORTANCE = 3
+_TEACHERS_SAY = 0.5  # the rest of a model's label is the judge's
+_GOLD_IMPORTANCE = 2.5
 
 
 def _cosines(teacher: Teacher, left: Sequence[str], right: Sequence[str]) -> np.ndarray:
