@@ -7,7 +7,8 @@ run: .venv/base
 	@$(BIN)/spacy-sts score assets/pairs.csv
 
 test: .venv/dev
-	$(BIN)/pytest
+	$(BIN)/python scripts/install_test_parts.py
+	$(BIN)/pytest -n auto --dist loadfile
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -3,7 +3,13 @@
 import spacy
 from timing import all_stsb_pairs, arguments, report, timed
 
-MEASURES = [("add", "basic"), ("add", "ctx"), ("align", "basic"), ("align", "ctx"), ("overlap", "basic")]
+MEASURES = [
+    ("add", "basic"),
+    ("add", "ctx"),
+    ("align", "basic"),
+    ("align", "ctx"),
+    ("overlap", "basic"),
+]
 
 args = arguments(__doc__)
 left, right = all_stsb_pairs(args.gold)

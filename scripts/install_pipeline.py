@@ -9,19 +9,31 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
+CONDA = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
 
-def install(name: str) -> None:
-    conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
-    if conda is None:
-        subprocess.run([sys.executable, "-m", "spacy", "download", name], check=True)
-        return
+
+@contextmanager
+def conda_package(spec: str) -> Iterator[Path]:
+    """A scratch prefix that holds one package from conda-forge."""
+    if CONDA is None:
+        sys.exit(f"{spec} could not be downloaded. Connect, or install micromamba.")
     with tempfile.TemporaryDirectory() as scratch:
         prefix = Path(scratch, "env")
-        create = [conda, "create", "-qy", "-p", str(prefix), "-c", "conda-forge", "--no-deps"]
-        subprocess.run([*create, f"spacy-model-{name}=3.8"], check=True, stdout=sys.stderr)
+        create = [CONDA, "create", "-qy", "-p", str(prefix), "-c", "conda-forge", "--no-deps", spec]
+        subprocess.run(create, check=True, stdout=sys.stderr)
+        yield prefix
+
+
+def install(name: str) -> None:
+    if CONDA is None:
+        subprocess.run([sys.executable, "-m", "spacy", "download", name], check=True)
+        return
+    with conda_package(f"spacy-model-{name}=3.8") as prefix:
         record = next(prefix.rglob(f"{name}-*.dist-info"))
         for folder in (record, record.with_name(name)):
             target = Path(sysconfig.get_path("purelib"), folder.name)

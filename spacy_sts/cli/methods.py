@@ -131,7 +131,9 @@ def load_method(name: str, pipeline: str | None, models: dict[str, Path]) -> Met
         return _in_batches(lambda left, right: np.array(list(map(_STRINGS[name], left, right))))
     if name in _WORDNET:
         score, nlp = wordnet_baseline(name), load_pipeline(pipeline or PARSER, ("ner", "parser"))
-        return _in_batches(lambda a, b: np.array(list(map(score, process(nlp, a), process(nlp, b)))))
+        return _in_batches(
+            lambda a, b: np.array(list(map(score, process(nlp, a), process(nlp, b))))
+        )
     nlp, recipe = pipeline_for(name, pipeline, models), RECIPES[name]
     component: Any = nlp.get_pipe(recipe.factories[-1])
 
@@ -141,4 +143,6 @@ def load_method(name: str, pipeline: str | None, models: dict[str, Path]) -> Met
 
     if name == "scode" and not component.stored.fitted:
         return fit_and_score
-    return _in_batches(lambda a, b: component.pairs(process(nlp, a), process(nlp, b), **recipe.options))
+    return _in_batches(
+        lambda a, b: component.pairs(process(nlp, a), process(nlp, b), **recipe.options)
+    )

@@ -11,7 +11,8 @@ from typer import Argument, Option
 from ..tables.reading import Dialect
 
 File = Annotated[
-    Path, Argument(help="A table: CSV, TSV, JSONL or Excel. - reads standard input.", metavar="FILE")
+    Path,
+    Argument(help="A table: CSV, TSV, JSONL or Excel. - reads standard input.", metavar="FILE"),
 ]
 Left = Annotated[str | None, Option(help="The column of the first texts.", metavar="COLUMN")]
 Right = Annotated[str | None, Option(help="The column of the second texts.", metavar="COLUMN")]

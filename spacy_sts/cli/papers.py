@@ -45,9 +45,9 @@ def corpus(
             + ", ".join([*nltk_packages.SOURCES, *gold_data.SOURCES])
         ),
     ] = None,
-    gold: Annotated[
-        Path, Option(help="The gold data, for the last three sources.")
-    ] = Path("assets/downloads/gold"),
+    gold: Annotated[Path, Option(help="The gold data, for the last three sources.")] = Path(
+        "assets/downloads/gold"
+    ),
 ) -> None:
     """Write the open corpus from NLTK's data packages, one sentence a line."""
     for name in source or nltk_packages.OPEN_CORPUS:

@@ -72,7 +72,11 @@ def explain(
     """Write a self-contained page that shows why two texts, or a table's pairs, match."""
     if output:
         check_writable(output)
-    a, b = ([first], [second]) if second is not None else read_pairs(Path(first), left, right, dialect)[1:]
+    a, b = (
+        ([first], [second])
+        if second is not None
+        else read_pairs(Path(first), left, right, dialect)[1:]
+    )
     if len(a) > _MOST_EXPLAINED:
         raise InputError(
             f"There are {len(a):,} pairs, and a page holds {_MOST_EXPLAINED:,}. Give fewer rows."
@@ -90,7 +94,9 @@ def _cross_validated(pairs: Pairs, model: Path | None) -> np.ndarray | None:
     for fold in np.unique(folds):
         train, test = (pairs.take(np.flatnonzero(rows)) for rows in (folds != fold, folds == fold))
         if len(train.gold) < LEAST_PAIRS or np.ptp(train.gold) == 0:
-            note(f"Left out {_FITTED}: too few pairs remain to fit on once shared texts are held out.")
+            note(
+                f"Left out {_FITTED}: too few pairs remain to fit on once shared texts are held out."
+            )
             return None
         nlp = scorer_pipeline(model)
         component = fit_scorer(nlp, train, "sts", scale)
@@ -114,7 +120,9 @@ def evaluate(
     model: options.Models = None,
     pipeline: options.Pipeline = None,
     misses: Annotated[int, Option(min=0, help="How many of the worst misses to show.")] = 5,
-    plot: Annotated[Path | None, Option(help="Plot scores against labels: .png, .svg or .pdf.")] = None,
+    plot: Annotated[
+        Path | None, Option(help="Plot scores against labels: .png, .svg or .pdf.")
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON, not tables.")] = False,
     *,
     dialect: Dialect,
@@ -130,7 +138,9 @@ def evaluate(
         import_extra("matplotlib", "plot")
     pairs = read_labelled(file, left, right, label, dialect)
     if len(pairs.gold) < 3 or np.ptp(pairs.gold) == 0:
-        raise InputError("A correlation needs three pairs or more, with labels that differ. Add some.")
+        raise InputError(
+            "A correlation needs three pairs or more, with labels that differ. Add some."
+        )
     scores = {}
     for name in names:
         if name != _FITTED:

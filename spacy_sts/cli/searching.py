@@ -62,10 +62,13 @@ def _review(texts: list[str], order: np.ndarray, grouping: Grouping) -> Table:
     ranked = sorted(pairs.items(), key=lambda item: -scores[item[1]])
     chosen = [p for p in ranked if merged[p[1]]][-_REVIEWED:]
     chosen += [p for p in ranked if not merged[p[1]]][:_REVIEWED]
+
+    def rows_of(i: int) -> list[int]:
+        return (order[[nearest[i], i]] + 1).tolist()
+
     columns = ["text1", "text2", "label", "score", "merged", "row1", "row2"]
     cells: list[list[Any]] = [
-        [*pair, None, round(float(scores[i]), 4), "yes" if merged[i] else "no"]
-        + [int(order[nearest[i]]) + 1, int(order[i]) + 1]
+        [*pair, None, round(float(scores[i]), 4), "yes" if merged[i] else "no", *rows_of(i)]
         for pair, i in chosen
     ]
     return Table("review", columns, cells, [])
@@ -129,7 +132,9 @@ def match(
     right_file: Annotated[Path, Argument(help="The rows to choose from.", metavar="RIGHT")],
     text: Texts = None,
     left: Annotated[list[str] | None, Option(help="As --text, for LEFT.", metavar="COLUMN")] = None,
-    right: Annotated[list[str] | None, Option(help="As --text, for RIGHT.", metavar="COLUMN")] = None,
+    right: Annotated[
+        list[str] | None, Option(help="As --text, for RIGHT.", metavar="COLUMN")
+    ] = None,
     ignore: Ignore = None,
     top: Annotated[int, Option("--top", "-k", min=1, help="Matches for each left row.")] = 1,
     min_score: Annotated[float, Option(min=0, max=5, help="Leave out weaker matches.")] = 0.0,

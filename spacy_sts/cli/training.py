@@ -34,7 +34,9 @@ def fit(
     method: Annotated[str, Option(help=f"The head to fit: {', '.join(_HEADS)}.")] = "sts",
     scale: Annotated[
         tuple[float, float] | None,
-        Option(help="The labels' scale, unless it is the head's own or yes/no.", metavar="LOW HIGH"),
+        Option(
+            help="The labels' scale, unless it is the head's own or yes/no.", metavar="LOW HIGH"
+        ),
     ] = None,
     left: options.Left = None,
     right: options.Right = None,

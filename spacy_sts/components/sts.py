@@ -91,7 +91,9 @@ class Similarity(Component):
 
     def encode(self, docs: Iterable[Text]) -> np.ndarray:
         """(N, dimensions) unit vectors from the word table; zero for a blank text."""
-        return Reading(self.stored.table, split_words(self.stored.table, self._texts(docs))[0]).vectors()
+        return Reading(
+            self.stored.table, split_words(self.stored.table, self._texts(docs))[0]
+        ).vectors()
 
     def fit(
         self,

@@ -17,7 +17,9 @@ Pair = tuple[str, str]
 def _definitions() -> Iterator[Pair]:
     """FrameNet's definition of a word beside WordNet's."""
     wordnet, root = nltk_corpus("wordnet"), Path(nltk_corpus("framenet", "framenet_v17").root)
-    entry = re.compile(r'<lexUnit[^>]* name="([a-z]+)\.([nva])"[^>]*>\s*<definition>\w+: ?([^<]{15,})<')
+    entry = re.compile(
+        r'<lexUnit[^>]* name="([a-z]+)\.([nva])"[^>]*>\s*<definition>\w+: ?([^<]{15,})<'
+    )
     for file in sorted(root.glob("frame/*.xml")):
         for word, pos, definition in entry.findall(file.read_text("utf8")):
             for synset in wordnet.synsets(word, pos)[:1]:

@@ -56,7 +56,9 @@ class Level:
 
     def judge(self, scores: Sequence[np.ndarray]) -> Result:
         both = zip(scores, self.sets)
-        return np.array([[f(ours, pairs.gold) for f in (pearson, spearman)] for ours, pairs in both])
+        return np.array(
+            [[f(ours, pairs.gold) for f in (pearson, spearman)] for ours, pairs in both]
+        )
 
     def baseline(self, score: Callable[[Doc, Doc], float]) -> Result:
         return self.judge([np.array(list(map(score, *self.sides[i : i + 2]))) for i in (0, 2)])
@@ -82,7 +84,9 @@ class Level:
 
         def scores(seed: int, i: int) -> np.ndarray:
             other = self.sides[2 - i] + self.sides[3 - i]
-            return ScodeSimilarity(self.nlp.vocab, seed=seed).fit(other).pairs(*self.sides[i : i + 2])
+            return (
+                ScodeSimilarity(self.nlp.vocab, seed=seed).fit(other).pairs(*self.sides[i : i + 2])
+            )
 
         runs = [self.judge([scores(seed, i) for i in (0, 2)]) for seed in range(self.seeds)]
         return np.mean(runs, axis=0)
@@ -118,7 +122,9 @@ def _substitutes(level: Level, sources: Sequence[Source], bar: tqdm) -> dict[str
     return {**results, **variants, "substitutes, best variant on the training set": variants[best]}
 
 
-def _run(level: Level, sources: Sequence[Source], extra: Sequence[Doc], bar: tqdm) -> dict[str, Result]:
+def _run(
+    level: Level, sources: Sequence[Source], extra: Sequence[Doc], bar: tqdm
+) -> dict[str, Result]:
     words = level.observe()
     return {
         "words": level.points(words, 100),
@@ -140,7 +146,9 @@ def _run(level: Level, sources: Sequence[Source], extra: Sequence[Doc], bar: tqd
     }
 
 
-def _table(title: str, results: Mapping[str, Mapping[str, Result]], rows: list[str], split: int) -> Table:
+def _table(
+    title: str, results: Mapping[str, Mapping[str, Result]], rows: list[str], split: int
+) -> Table:
     figures: Figures = {
         row.removeprefix("side:"): {
             f"{level} {_SPLITS[s]}": float(results[level][row][s, 0])
@@ -160,8 +168,12 @@ def tables(
         wordnet_baseline(name)
     sample = np.random.default_rng(0).permutation(len(sentences))[: _ENRICHING[-1]]
     extra = list(nlp.pipe(sentences[i] for i in sample))
-    with tqdm(desc="Substitute fits", total=len(LEVELS) * (len(sources) + len(_OBSERVED) + 1)) as bar:
-        results = {name: _run(Level(nlp, folder, name, seeds), sources, extra, bar) for name in LEVELS}
+    with tqdm(
+        desc="Substitute fits", total=len(LEVELS) * (len(sources) + len(_OBSERVED) + 1)
+    ) as bar:
+        results = {
+            name: _run(Level(nlp, folder, name, seeds), sources, extra, bar) for name in LEVELS
+        }
     papers = []
     for i, (level, s) in enumerate((level, s) for level in LEVELS for s in range(2)):
         columns = ("Pearson", "Spearman")

@@ -108,7 +108,9 @@ def as_text(comparison: Mapping[str, Any]) -> str:
         ]
         rows.append([name, *cells[:2], "" if name == first else cells[2]])
         if "best_f1" in figures:
-            rows[-1].append("{threshold:.2f} ({precision:.2f}, {recall:.2f})".format(**figures["best_f1"]))
+            rows[-1].append(
+                "{threshold:.2f} ({precision:.2f}, {recall:.2f})".format(**figures["best_f1"])
+            )
     if len(rows[0]) > len(header):
         header.append("threshold of best F1 (precision, recall)")
     lines = [

@@ -25,7 +25,9 @@ def _sts2012(nlp: Language, component: Any, folder: Path) -> Table:
     start = learning.new_head(features, 5, networks=5)
     head = learning.train(start, features, train.gold, learning.Schedule(20, batch=32, decay=1))
     tests = {name: sts2012(folder, "test", name) for name in STS2012_TEST}
-    row = task2012.result_row(lambda name: head.predict(features_of(nlp, table, *tests[name][:2])), tests)
+    row = task2012.result_row(
+        lambda name: head.predict(features_of(nlp, table, *tests[name][:2])), tests
+    )
     winner = {"task winner": task2012.TEST["task winner"]}
     return Table("STS 2012 test sets, Pearson x 100", {"a new head": row}, winner)
 
@@ -53,6 +55,8 @@ def tables(nlp: Language, folder: Path) -> list[Table]:
             levels.setdefault(name, {})[level] = pearson(ours, pairs.gold)
     return [
         Table("STS Benchmark", benchmark, style=".3f"),
-        Table("CLSS 2014 test sets, Pearson of the cross-level score", levels, _CLSS_WINNERS, ".3f"),
+        Table(
+            "CLSS 2014 test sets, Pearson of the cross-level score", levels, _CLSS_WINNERS, ".3f"
+        ),
         _sts2012(nlp, nlp.pipeline[0][1], folder),
     ]

@@ -85,7 +85,9 @@ def stsb_sentences(folder: Path, lang: str = "en") -> list[str]:
 
 def clss_sentences(folder: Path) -> list[str]:
     """The texts that Başkaya's system is fitted on."""
-    pairs = joined([clss2014(folder, s, level) for level in CLSS_LEVELS[:2] for s in ("train", "test")])
+    pairs = joined(
+        [clss2014(folder, s, level) for level in CLSS_LEVELS[:2] for s in ("train", "test")]
+    )
     return list(dict.fromkeys(pairs.left + pairs.right))
 
 

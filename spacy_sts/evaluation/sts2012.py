@@ -90,7 +90,9 @@ def result_row(scores: Callable[[str], np.ndarray], tests: dict[str, Pairs]) -> 
     return {column: 100 * value for column, value in row.items()}
 
 
-def training_tables(measured: dict[str, dict[str, np.ndarray]], sets: dict[str, Pairs]) -> list[Table]:
+def training_tables(
+    measured: dict[str, dict[str, np.ndarray]], sets: dict[str, Pairs]
+) -> list[Table]:
     training: Figures = {}
     ablation: Figures = {}
     for name, pairs in sets.items():

@@ -21,7 +21,9 @@ def _words(doc: Doc) -> list[Word]:
 
 def wordnet_baseline(name: str) -> Callable[[Doc, Doc], float]:
     wordnet = nltk_corpus("wordnet")
-    taxonomy = Taxonomy(wordnet, nltk_corpus("wordnet_ic").ic("ic-brown.dat") if name == "lin" else None)
+    taxonomy = Taxonomy(
+        wordnet, nltk_corpus("wordnet_ic").ic("ic-brown.dat") if name == "lin" else None
+    )
 
     def score(a: Doc, b: Doc) -> float:
         shorter, longer = sorted([a, b], key=lambda doc: (len(doc), doc.text))

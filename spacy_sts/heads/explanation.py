@@ -63,7 +63,9 @@ def explain(
             "role": own[:, SWAPPED] > 0,
         }
         for kind, found in kinds.items():
-            conflicts += [{"kind": kind, "side": name, **word(side, i)} for i in np.flatnonzero(found)]
+            conflicts += [
+                {"kind": kind, "side": name, **word(side, i)} for i in np.flatnonzero(found)
+            ]
         held = np.where((best >= _WEAKEST_LINK) & ~kinds["antonym"] & ~kinds["number"], best, 0)
         coverage[name] = float(np.average(held, weights=shares[side])) if held.any() else 0.0
     return Explanation(

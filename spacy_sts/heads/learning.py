@@ -96,7 +96,10 @@ class _Scaling(NamedTuple):
         mean = np.concatenate([np.zeros(pooled), self.means[1]] * 2 + [self.means[2]])
         scale = np.concatenate([np.ones(pooled), self.scales[1]] * 2 + [self.scales[2]])
         converted = []
-        for W, b, m, s in (word_W, word_b, self.means[0], self.scales[0]), (hidden_W, hidden_b, mean, scale):
+        for W, b, m, s in (
+            (word_W, word_b, self.means[0], self.scales[0]),
+            (hidden_W, hidden_b, mean, scale),
+        ):
             converted += [W / s[:, None], b - m / s @ W] if to_raw else [W * s[:, None], b + m @ W]
         return [*converted, *output]
 
@@ -148,7 +151,9 @@ def train(
             optimizer.learn_rate = rate  # type: ignore[assignment]
             scores, backprop = model.begin_update(take(scaled, batch))
             errors = scores - labels[batch]
-            errors[((scores > top) & (labels[batch] >= top)) | ((scores < 0) & (labels[batch] <= 0))] = 0
+            errors[
+                ((scores > top) & (labels[batch] >= top)) | ((scores < 0) & (labels[batch] <= 0))
+            ] = 0
             backprop((errors * emphasis[batch] / len(batch)).astype(np.float32))
             model.finish_update(optimizer)
             for (layer, name), anchor in zip(parameters, anchors):

@@ -43,6 +43,14 @@ WORD_FEATURES = (
     "has swapped roles",
     "only one of them is negated",
     "is near the start",
+    "is a noun",
+    "is a verb",
+    "is an adjective",
+    "is a kind of its best match",
+    "best match is a kind of it",
+    "best match has its parent",
+    "best match is of its field",
+    "frequency",
 )
 TEXT_FEATURES = (
     "words",
@@ -122,6 +130,12 @@ def _first_from(keys: np.ndarray, key: int) -> int:
         else:
             high = middle
     return low
+
+
+@kernel
+def _holds(pairs: np.ndarray, first: int, second: int) -> bool:
+    k = _first_from(pairs, first << 32 | second)
+    return k < len(pairs) and pairs[k] == first << 32 | second
 
 
 @kernel
@@ -243,10 +257,17 @@ def _describe_types(words: Words, cosines: np.ndarray, own: _Side, other: _Side)
         stem, flags = words.stems[word], words.flags[word]
         row[4] = word == match or (stem >= 0 and stem == words.stems[match])
         if stem >= 0 and not row[4]:
-            key = stem << 32 | words.stems[match]
-            k = _first_from(words.synonyms, key)
-            row[5] = k < len(words.synonyms) and words.synonyms[k] == key
+            row[5] = _holds(words.synonyms, stem, words.stems[match])
             row[OPPOSED] = not row[5] and _is_opposed(words, stem, own, other)
+            row[31] = _holds(words.hypernyms, stem, words.stems[match])
+            row[32] = _holds(words.hypernyms, words.stems[match], stem)
+            for f in range(2):
+                row[33 + f] = (
+                    not row[5] and 0 <= words.families[word, f] == words.families[match, f]
+                )
+        for f in range(3):
+            row[28 + f] = words.parts[word, f]
+        row[35] = words.frequencies[word]
         row[10] = dot(words.vectors[word], own.total) / own_length
         row[12], row[14] = np.log1p(words.weights[word]), np.log1p(words.weights[match])
         row[15], row[16], row[17] = flags & NUMBER > 0, words.names[word], words.names[match]

@@ -103,7 +103,9 @@ def _finish(vectors: Vectors, left: np.ndarray, right: np.ndarray, dots: np.ndar
 
 
 @kernel
-def _cosines(vectors: Vectors, left: np.ndarray, right: np.ndarray, dense: np.ndarray) -> np.ndarray:
+def _cosines(
+    vectors: Vectors, left: np.ndarray, right: np.ndarray, dense: np.ndarray
+) -> np.ndarray:
     """(left, right) cosines, a left vector at a time. `dense` is all zero before and after."""
     out = np.empty((len(left), len(right)), np.float32)
     for i in range(len(left)):
@@ -124,7 +126,9 @@ def _cosines(vectors: Vectors, left: np.ndarray, right: np.ndarray, dense: np.nd
 
 
 @kernel
-def _cosines_in_lanes(vectors: Vectors, left: np.ndarray, right: np.ndarray, out: np.ndarray) -> None:
+def _cosines_in_lanes(
+    vectors: Vectors, left: np.ndarray, right: np.ndarray, out: np.ndarray
+) -> None:
     """The same for a block of left vectors side by side, which suits vector instructions."""
     lanes = len(left)
     dense = np.zeros((vectors.width, lanes), np.float32)

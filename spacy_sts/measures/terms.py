@@ -88,7 +88,9 @@ class Terms(NamedTuple):
         return self.text_sums(scramble(keys + positions))
 
 
-def canonical(signatures: np.ndarray, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def canonical(
+    signatures: np.ndarray, a: np.ndarray, b: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Each pair in one fixed order, so that ties break alike for (a, b) and (b, a)."""
     swap = signatures[a] > signatures[b]
     return np.where(swap, b, a), np.where(swap, a, b)

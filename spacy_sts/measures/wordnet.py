@@ -22,7 +22,9 @@ _ROOT = None
 class Taxonomy:
     """wordnet: NLTK's reader. counts: NLTK's information content table, for lin."""
 
-    def __init__(self, wordnet: Any, counts: Mapping[str, Mapping[int, float]] | None = None) -> None:
+    def __init__(
+        self, wordnet: Any, counts: Mapping[str, Mapping[int, float]] | None = None
+    ) -> None:
         self._wordnet, self._counts = wordnet, counts
         self._ancestors = lru_cache(maxsize=50_000)(self._find_ancestors)
 
@@ -50,7 +52,9 @@ class Taxonomy:
         if self._counts is None:
             steps = min((cost for _, cost in shared), default=None)
             return 0 if steps is None else -math.log((steps + 1) / (2 * _DEPTH[word[1]]))
-        return max((2 * self._content(a) / cost for a, cost in shared if 0 < cost < math.inf), default=0)
+        return max(
+            (2 * self._content(a) / cost for a, cost in shared if 0 < cost < math.inf), default=0
+        )
 
     def score(self, shorter: Sequence[Word], longer: Sequence[Word]) -> float:
         """lch, or lin if there are counts. Words that WordNet relates to nothing there are left out."""

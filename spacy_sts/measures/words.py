@@ -16,9 +16,13 @@ class Words(NamedTuple):
     weights: np.ndarray  # how much each word says
     flags: np.ndarray
     names: np.ndarray  # how much each is a proper name, 0 to 1
+    frequencies: np.ndarray  # on a logarithmic scale, from 0 to about 1
     values: np.ndarray  # a number's value, or NaN
     spellings: np.ndarray  # a 64-bit set of each word's letter pairs
     stems: np.ndarray  # equal for forms of one word; -1 if unknown
-    # Sorted pairs of stems, each as (first << 32 | second), in both orders.
+    parts: np.ndarray  # (words, 3): how much each is a noun, a verb and an adjective
+    families: np.ndarray  # (words, 2): its main sense's parent and its broad field; -1 if unknown
+    # Sorted pairs of stems, each as (first << 32 | second).
     synonyms: np.ndarray
     antonyms: np.ndarray
+    hypernyms: np.ndarray  # the first is a kind of the second

@@ -68,7 +68,9 @@ def _read(lines: Iterator[Line]) -> tuple[list[str], list[Level]]:
             raise _Malformed(number, f"\\{n}-grams: was expected")
         level, (number, fields) = _read_level(lines, n, ids)
         if len(level.grams) != count:
-            raise _Malformed(number, f"{len(level.grams)} {n}-grams end here, and the header has {count}")
+            raise _Malformed(
+                number, f"{len(level.grams)} {n}-grams end here, and the header has {count}"
+            )
         if n == 1 and len(ids) == len(SPECIAL):
             raise _Malformed(number, "the 1-grams that end here hold no word")
         levels.append(_with_special_words(level, len(ids)) if n == 1 else level)

@@ -59,7 +59,9 @@ def _estimate(tokens: np.ndarray, size: int, order: int) -> list[Level]:
     return levels
 
 
-def train(shards: Iterable[Terms], order: int, min_count: int, meta: Mapping[str, Any]) -> NgramModel:
+def train(
+    shards: Iterable[Terms], order: int, min_count: int, meta: Mapping[str, Any]
+) -> NgramModel:
     """shards: the corpus as tokens. Words seen under `min_count` times become <unk>."""
     index: dict[str, int] = {}
     parts, total = [], 0

@@ -54,7 +54,11 @@ class MaskedModel(StoredModel):
             tokenizer, model = _load(folder)
         ids = [[i] for i in range(min(len(tokenizer), model.config.vocab_size))]
         words = [word.strip() for word in tokenizer.batch_decode(ids, skip_special_tokens=True)]
-        return tokenizer, model, ["" if word.startswith(("##", "[unused")) else word for word in words]
+        return (
+            tokenizer,
+            model,
+            ["" if word.startswith(("##", "[unused")) else word for word in words],
+        )
 
     def substitutes(self, tokens: Terms, positions: np.ndarray) -> Substitutes:
         torch = import_extra("torch", "masked")
@@ -71,7 +75,11 @@ class MaskedModel(StoredModel):
                 rows = slice(start, min(start + _BATCH, bounds[text + 1]))
                 windows = [
                     " ".join(
-                        [*own[max(0, i - _CONTEXT) : i], tokenizer.mask_token, *own[i + 1 :][:_CONTEXT]]
+                        [
+                            *own[max(0, i - _CONTEXT) : i],
+                            tokenizer.mask_token,
+                            *own[i + 1 :][:_CONTEXT],
+                        ]
                     )
                     for i in positions[rows] - tokens.offsets[text]
                 ]

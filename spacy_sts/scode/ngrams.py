@@ -58,7 +58,12 @@ def log_probabilities(levels: Sequence[Level], grams: np.ndarray) -> np.ndarray:
 
 @kernel
 def _add_matches(
-    grams: np.ndarray, order: np.ndarray, terms: np.ndarray, query: np.ndarray, hole: int, out: np.ndarray
+    grams: np.ndarray,
+    order: np.ndarray,
+    terms: np.ndarray,
+    query: np.ndarray,
+    hole: int,
+    out: np.ndarray,
 ) -> None:
     """Add the term of each n-gram that equals `query` outside the hole, to the word in the hole."""
     low, high = 0, len(order)
@@ -115,7 +120,9 @@ def _top(
                 first = position - hole
                 if start <= first and first + level <= end:
                     query = tokens[first : first + level + 1]
-                    _add_matches(grams[level], orders[level][hole], terms[level], query, hole, scores)
+                    _add_matches(
+                        grams[level], orders[level][hole], terms[level], query, hole, scores
+                    )
         _keep_best(scores, ids[p], best[p])
 
 
@@ -125,7 +132,9 @@ class NgramModel(StoredModel):
     kind = "ngrams"
 
     @classmethod
-    def of(cls, words: Sequence[str], levels: Sequence[Level], meta: Mapping[str, Any]) -> "NgramModel":
+    def of(
+        cls, words: Sequence[str], levels: Sequence[Level], meta: Mapping[str, Any]
+    ) -> "NgramModel":
         arrays = pack_strings("words", words)
         for n, level in enumerate(levels, start=1):
             gains = level.logprobs - (_backed_off(levels, level.grams) if n > 1 else 0)
@@ -158,7 +167,9 @@ class NgramModel(StoredModel):
         return np.array([self._ids.get(word, UNK) for word in words], np.int32)
 
     def substitutes(self, tokens: Terms, positions: np.ndarray) -> Substitutes:
-        padded, places = pad_sentences(self.ids(tokens.strings)[tokens.ids], sentence_starts(tokens))
+        padded, places = pad_sentences(
+            self.ids(tokens.strings)[tokens.ids], sentence_starts(tokens)
+        )
         count = min(TOP, len(self.words) - len(SPECIAL))
         ids = np.zeros((len(positions), count), np.int32)
         scores = np.zeros(ids.shape, np.float32)

@@ -17,7 +17,9 @@ class Substitutes(NamedTuple):
     probabilities: np.ndarray  # each row sums to 1
 
     @classmethod
-    def from_logits(cls, words: Sequence[str], ids: np.ndarray, logits: np.ndarray) -> "Substitutes":
+    def from_logits(
+        cls, words: Sequence[str], ids: np.ndarray, logits: np.ndarray
+    ) -> "Substitutes":
         odds = np.exp(logits - logits[:, :1])
         return cls(words, ids, odds / odds.sum(axis=1, keepdims=True))
 

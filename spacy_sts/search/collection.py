@@ -25,14 +25,16 @@ _BATCH_CHARACTERS = 500_000
 
 def as_list(texts: Iterable[str | Text], already: int = 0) -> list[str | Text]:
     if isinstance(texts, str | Doc | Span):
-        raise TypeError(f"Expected several texts, and got one {type(texts).__name__}. Put it in a list.")
+        raise TypeError(
+            f"Expected several texts, and got one {type(texts).__name__}. Put it in a list."
+        )
     listed = list(texts)
     if already + len(listed) > MAX_TEXTS:
         raise InputError(f"A collection holds {MAX_TEXTS:,} texts at most. Split it into several.")
     for i, text in enumerate(listed):
         if not isinstance(text, str | Doc | Span):
             raise TypeError(
-                f"Text {i} is {text!r:.40}, not a string or a Doc. Put \"\" for a missing text."
+                f'Text {i} is {text!r:.40}, not a string or a Doc. Put "" for a missing text.'
             )
     return listed
 

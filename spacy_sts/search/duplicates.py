@@ -1,5 +1,6 @@
 """Near-duplicates in one collection: every pair of them, or groups around the texts to keep."""
 
+import itertools
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -42,11 +43,13 @@ class _Finder:
         """An empty structure that suits these texts."""
         return Neighbours(self.vectors.shape[1], centroids_for(self.vectors, rows))
 
-    def rounds(self, queries: np.ndarray, among: Neighbours, rows: np.ndarray, *, all_: bool) -> Scored:
+    def rounds(
+        self, queries: np.ndarray, among: Neighbours, rows: np.ndarray, *, all_: bool
+    ) -> Scored:
         """rows: the text of each vector in `among`. Unless `all_`, a text stops at its first match."""
         parts = [(queries[:0], queries[:0], np.zeros(0))]
         found = np.zeros((len(queries), 0), np.int64)
-        for start, end in zip(_RANKS, _RANKS[1:]):
+        for start, end in itertools.pairwise(_RANKS):
             if start >= found.shape[1]:
                 found = among.search(self.vectors[queries], max(end, _RANKS[2]), self.reach)[1]
             block = found[:, start:end]
@@ -87,10 +90,14 @@ def find_duplicates(
         parts = []
         for batch in tqdm(batches, desc="Comparing", delay=2):
             a, b, scores = finder.rounds(batch, among, rows, all_=True)
-            parts.append((a[scores >= min_score], b[scores >= min_score], scores[scores >= min_score]))
+            parts.append(
+                (a[scores >= min_score], b[scores >= min_score], scores[scores >= min_score])
+            )
     copies = np.flatnonzero((firsts != np.arange(len(texts))) & np.isin(firsts, distinct[rows]))
     parts = [(distinct[a], distinct[b], scores) for a, b, scores in parts]
-    a, b, scores = map(np.concatenate, zip(*parts, (firsts[copies], copies, np.full(len(copies), 5.0))))
+    a, b, scores = map(
+        np.concatenate, zip(*parts, (firsts[copies], copies, np.full(len(copies), 5.0)))
+    )
     a, b = np.minimum(a, b), np.maximum(a, b)
     once = np.unique(a * len(texts) + b, return_index=True)[1]
     once = once[scores[once] >= min_score]

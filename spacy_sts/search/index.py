@@ -39,7 +39,9 @@ def _checked_ids(ids: Iterable[Any], count: int) -> list[int | str]:
         raise InputError(f"There are {count:,} texts and {len(listed):,} ids. Give one id a text.")
     for value in listed:
         if not isinstance(value, str | Integral):
-            raise TypeError(f"The id {value!r:.40} is not a string or an integer. Convert it with str().")
+            raise TypeError(
+                f"The id {value!r:.40} is not a string or an integer. Convert it with str()."
+            )
     return [str(value) if isinstance(value, str) else int(value) for value in listed]
 
 

@@ -131,7 +131,9 @@ class Neighbours:
             cells = len(self._centroids)
             probes = math.ceil(max(reach, 4 * k) / max(len(self) / cells, cells / 4))
             with _faiss() as faiss:
-                return self._inverted.search(block, k, params=faiss.SearchParametersIVF(nprobe=probes))
+                return self._inverted.search(
+                    block, k, params=faiss.SearchParametersIVF(nprobe=probes)
+                )
 
         cosines, rows = zip(*thread_map(run, range(0, len(queries), _QUERIES)))
         return np.vstack(cosines), np.vstack(rows)
@@ -139,7 +141,11 @@ class Neighbours:
     def arrays(self) -> dict[str, np.ndarray]:
         if self._centroids is None:
             return {"vectors": self._vectors.rows}
-        return {"vectors": self._vectors.rows, "centroids": self._centroids, "cells": self._cells.rows}
+        return {
+            "vectors": self._vectors.rows,
+            "centroids": self._centroids,
+            "cells": self._cells.rows,
+        }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Neighbours":

@@ -58,7 +58,9 @@ class Encoder:
 
     def tokenize(self, text: str) -> list[int]:
         words = fold(text).translate({ord(c): _apart(c) for c in set(fold(text))}).split()
-        return [i for word in words for i in split_word(word, self.pieces) or [self.pieces["[UNK]"]]]
+        return [
+            i for word in words for i in split_word(word, self.pieces) or [self.pieces["[UNK]"]]
+        ]
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """(texts, dimensions) unit vectors. A long text is the mean of windows that cover it."""

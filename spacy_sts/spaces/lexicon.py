@@ -13,9 +13,7 @@ from .wordpiece import fold
 
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘`´ʼ", "'"))
 # Initials, a number, a run of letters, a clitic, or any one other character.
-_WORD = re.compile(
-    r"(?:[a-z]\.){2,}|(?:^-)?\d+(?:[.,]\d+)*|(?:[^\W\d_]|[\u0900-\u0dff])+|'s\b|\S"
-)
+_WORD = re.compile(r"(?:[a-z]\.){2,}|(?:^-)?\d+(?:[.,]\d+)*|(?:[^\W\d_]|[\u0900-\u0dff])+|'s\b|\S")
 _SIGNS = frozenset("%#&")  # Unicode calls them punctuation, but they are read as words
 
 
@@ -34,7 +32,9 @@ class Lexicon:
         self._contractions = settings.get("contractions", {})
         self._aliases = settings.get("aliases", {})
         self._separator = settings.get("thousands", ",")
-        self._thousands = re.compile(rf"-?\d{{1,3}}({re.escape(self._separator)}\d{{3}})+([.,]\d+)?")
+        self._thousands = re.compile(
+            rf"-?\d{{1,3}}({re.escape(self._separator)}\d{{3}})+([.,]\d+)?"
+        )
         self.flags: dict[str, int] = {}
         for bit, name in enumerate(CLASSES):
             for word in settings.get(name, ()):

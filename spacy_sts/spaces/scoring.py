@@ -8,7 +8,16 @@ from ..kernels import thread_count, thread_map
 from ..measures.bags import Bags, overlap
 from ..measures.links import check_linkable
 from ..measures.sparse import Vectors, add, align
-from ..measures.terms import CONTENT, STOP_WORD, Terms, canonical, scramble, spread, string_keys, term_kinds
+from ..measures.terms import (
+    CONTENT,
+    STOP_WORD,
+    Terms,
+    canonical,
+    scramble,
+    spread,
+    string_keys,
+    term_kinds,
+)
 from .context import basic_vectors, contextualized_vectors
 from .ppmi import Space
 

@@ -64,7 +64,7 @@ class Table(StoredModel):
     codes, scales: the vector, in 8 bits.
     counts: how often the corpus has the word.
     names: how often it is capitalised within a sentence, 0 to 255.
-    stems: the row of its dictionary form.
+    stems, parts, families: as in `Words`, as are the pairs of stems.
     """
 
     kind = "table"
@@ -88,6 +88,11 @@ class Table(StoredModel):
     @property
     def vectors(self) -> np.ndarray:
         return self.arrays["codes"] * self.arrays["scales"][:, None]
+
+    @cached_property
+    def _frequencies(self) -> np.ndarray:
+        counts = self.arrays["counts"]
+        return (np.log1p(counts * 5e6 / max(counts.sum(), 1)) / 10).astype(np.float32)
 
     @cached_property
     def _spelt_like(self) -> dict[tuple[str, int], list[str]]:
@@ -134,9 +139,13 @@ class Table(StoredModel):
             weights,
             flags,
             np.where(known, arrays["names"][entry] / 255, 0).astype(np.float32),
+            np.where(known, self._frequencies[entry], 0),
             values,
             _spellings(words),
             np.where(known, arrays["stems"][entry], -1).astype(np.int64),
+            np.where(known[:, None], arrays["parts"][entry] / 255, 0).astype(np.float32),
+            np.where(known[:, None], arrays["families"][entry], -1).astype(np.int64),
             arrays["synonyms"],
             arrays["antonyms"],
+            arrays["hypernyms"],
         )

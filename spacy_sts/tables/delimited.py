@@ -14,7 +14,13 @@ _ONE_COLUMN = "\x1f"  # a separator that does not occur
 
 
 def _records(
-    text: str, delimiter: str, quotes: bool, source: str, *, strict: bool = True, spaced: bool = False
+    text: str,
+    delimiter: str,
+    quotes: bool,
+    source: str,
+    *,
+    strict: bool = True,
+    spaced: bool = False,
 ) -> Iterator[Record]:
     csv.field_size_limit(MAX_BYTES)
     reader = csv.reader(
@@ -37,7 +43,13 @@ def _records(
 
 
 def read_delimited(
-    text: str, source: str, wanted: Wanted, *, delimiter: str | None, quotes: bool | None, header: bool
+    text: str,
+    source: str,
+    wanted: Wanted,
+    *,
+    delimiter: str | None,
+    quotes: bool | None,
+    header: bool,
 ) -> Table:
     start = text[:1_000_000]
     tops = {
@@ -88,7 +100,12 @@ def _even_delimiter(text: str, source: str) -> str:
 
 
 def _read(
-    text: str, source: str, delimiter: str, quotes: bool | None, header: int | None, spaced: bool = False
+    text: str,
+    source: str,
+    delimiter: str,
+    quotes: bool | None,
+    header: int | None,
+    spaced: bool = False,
 ) -> Table:
     def parse(quoted: bool) -> list[Record]:
         records = list(filled(_records(text, delimiter, quoted, source, spaced=spaced)))
@@ -111,7 +128,9 @@ def _read(
         return lay_out(source, quoted, header)
     if len(literal) != len(quoted):
         line = next((a[0] for a, b in zip(quoted, literal) if len(a[1]) != len(b[1])), None)
-        line = line or next(at for at, cells in quoted if any("\n" in c or "\r" in c for c in cells))
+        line = line or next(
+            at for at, cells in quoted if any("\n" in c or "\r" in c for c in cells)
+        )
         raise InputError(
             f'Line {line} of {source} has a " that may open a cell of several lines, or be plain '
             "text. Pass --quotes or --no-quotes."

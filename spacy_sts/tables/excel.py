@@ -64,7 +64,9 @@ def read_excel(path: Path, wanted: Wanted, *, sheet: str | None, header: bool) -
     if not fitting:
         raise no_header_found(str(path), next(iter(sheets.values()))[0][1], wanted)
     if len(fitting) > 1:
-        raise InputError(f"Several sheets of {path} fit. Give --sheet one of: {', '.join(fitting)}.")
+        raise InputError(
+            f"Several sheets of {path} fit. Give --sheet one of: {', '.join(fitting)}."
+        )
     records, at = sheets[fitting[0]], headers[fitting[0]]
     if at is not None:  # a cell to the right of the header is a column without a name
         records[at][1].extend([None] * max(width(cells) for _, cells in records))

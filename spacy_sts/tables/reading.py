@@ -45,7 +45,9 @@ def read_table(path: Path, wanted: Wanted, dialect: Dialect, *, lines: bool = Fa
 
         return read_excel(path, wanted, sheet=dialect.sheet, header=dialect.header)
 
-    text = _decode(sys.stdin.buffer.read() if piped else path.read_bytes(), source, dialect.encoding)
+    text = _decode(
+        sys.stdin.buffer.read() if piped else path.read_bytes(), source, dialect.encoding
+    )
     if not text.strip():
         raise InputError(f"{source} is empty. Give a file with at least one row.")
     if suffix in JSONL or (not suffix and text.lstrip().startswith('{"')):

@@ -70,7 +70,9 @@ class Table:
     def position(self, name: str) -> int:
         """By exact name, else by plain name, else by number from 1."""
         found = [i for i, column in enumerate(self.columns) if column == name]
-        found = found or [i for i, column in enumerate(self.columns) if plain(column) == plain(name)]
+        found = found or [
+            i for i, column in enumerate(self.columns) if plain(column) == plain(name)
+        ]
         if len(found) > 1:
             raise InputError(f"{self.source} has {len(found)} columns called '{name}'. Rename one.")
         if found:

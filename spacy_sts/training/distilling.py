@@ -22,7 +22,7 @@ from ..spaces.wordpiece import MAX_WORD, fold, split_word
 from ..storage import pack_strings
 from .lexicons import lexicon_settings
 from .mining import MAX_WORDS
-from .relations import Relations
+from .relations import copied_relations, no_relations, wordnet_relations
 from .teachers import Teacher
 
 MAX_TEXTS = 1_000_000
@@ -93,7 +93,9 @@ class _Vocabulary:
 
     def _count_forms(self, tokens: Terms) -> None:
         capital = np.array([string[0].isupper() for string in tokens.strings])[tokens.ids]
-        share = (tokens.text_sums(capital.astype(np.int64)) / np.diff(tokens.offsets))[tokens.owners]
+        share = (tokens.text_sums(capital.astype(np.int64)) / np.diff(tokens.offsets))[
+            tokens.owners
+        ]
         later = np.arange(len(capital)) > tokens.offsets[tokens.owners]
         mixed = later & (share > 0) & (share < 0.6)
         for counter, ids in ((self.forms, tokens.ids), (self.inside, tokens.ids[mixed])):
@@ -169,7 +171,7 @@ def distill(
 ) -> Table:
     """start: a table from the same teacher, whose entries are kept and then adapted.
 
-    related: a table to copy synonyms and antonyms from. Without one, English takes WordNet's.
+    related: a table to copy the relations between words from. Without one, English takes WordNet's.
     """
     texts = _short_pieces(list(dict.fromkeys(corpus)))
     if len(texts) < _LEAST_TEXTS:
@@ -189,9 +191,10 @@ def distill(
     entries = list(dict.fromkeys([*pieces, *frequent]))
     rows = {entry: row for row, entry in enumerate(entries)}
     piece_rows = {piece: rows[piece] for piece in pieces}
-    relations = Relations.from_table(related) if related else Relations()
-    if related is None and nlp.lang == "en":
-        relations = Relations.from_wordnet(entries)
+    if related:
+        relations = copied_relations(related, entries)
+    else:
+        relations = wordnet_relations(entries) if nlp.lang == "en" else no_relations(len(entries))
     answers = teacher.encode(texts)
     axes = start.arrays["axes"] if start else _axes(answers)
     targets = unit(answers @ axes)
@@ -242,7 +245,7 @@ def distill(
         "counts": totals,
         "names": names.astype(np.uint8),
         "axes": axes,
-        **relations.arrays(rows),
+        **relations,
         **pack_strings("entries", entries),
     }
     return Table({"lang": nlp.lang, "teacher": teacher.name, "lexicon": rules}, arrays)

@@ -1,7 +1,7 @@
 """Pairs made by rule, for what teachers are blind to: negation, antonyms, numbers and roles.
 
 The labels follow the STS guidelines. A change that keeps the meaning stays near 5. One that
-reverses it leaves two texts that "share some details", which is a little over 2.
+reverses it leaves two texts that "share some details", which is about 2.
 """
 
 import random
@@ -11,12 +11,15 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ..evaluation.gold import Pairs
+from ..measures.dense import unit
 from ..spaces.table import Table
 from .lexicons import ENGLISH
 
 _AUXILIARY = re.compile(r"\b(is|are|was|were|will|would|can|could|should|has|have|had|do|does)\b")
 _NEGATIVE = re.compile(r"\b(not|no|never|nothing|without|cannot)\b|n't", re.IGNORECASE)
-_CLAUSE = re.compile(r"^((?:An?|The) (?:\w+ )?\w+) (is|are) (\w{3,})ing ((?:an?|the) (?:\w+ )?\w+)\b")
+_CLAUSE = re.compile(
+    r"^((?:An?|The) (?:\w+ )?\w+) (is|are) (\w{3,})ing ((?:an?|the) (?:\w+ )?\w+)\b"
+)
 _TWO_PHRASES = re.compile(
     r"^(.*?) (from|to|in|on|at|for|into) ((?:the |a )?\w+) (from|to|in|on|at|for|into) "
     r"((?:the |a )?\w+)([.?!]?)$"
@@ -24,25 +27,30 @@ _TWO_PHRASES = re.compile(
 _TWO_NOUNS = re.compile(r"^((?:An?|The) )(\w+)( (?:\w+ ){1,3}(?:an?|the) )(\w+)(\b.*)")
 
 
+def _related(table: Table, relation: str, least: float) -> dict[str, str]:
+    """For each common word, the closest inflected form of a related one: "rose" and "fell"."""
+    entries, vectors = table.entries, unit(table.vectors)
+    forms: dict[int, list[int]] = {}
+    for row in np.flatnonzero(table.arrays["counts"] >= 20).tolist():
+        forms.setdefault(int(table.arrays["stems"][row]), []).append(row)
+    best: dict[str, tuple[float, str]] = {}
+    for key in table.arrays[relation].tolist():
+        for row in forms.get(key >> 32, ()):
+            for other in forms.get(key & 0xFFFFFFFF, ()):
+                found = (float(vectors[row] @ vectors[other]), entries[other])
+                if found[1][:4] != entries[row][:4]:
+                    best[entries[row]] = max(found, best.get(entries[row], found))
+    skip = set(table.meta["lexicon"]["function"])
+    return {w: other for w, (cosine, other) in best.items() if cosine > least and w not in skip}
+
+
 class Editor:
     """Each edit returns a changed text, or None if it does not apply."""
 
     def __init__(self, table: Table, seed: int) -> None:
         self.rng = random.Random(seed)
-        entries, vectors = table.entries, table.vectors
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-        forms: dict[int, list[int]] = {}
-        for row in np.flatnonzero(table.arrays["counts"] >= 20).tolist():
-            forms.setdefault(int(table.arrays["stems"][row]), []).append(row)
-        # For each word, the inflected antonym that is closest to it: "rose" and "fell".
-        best: dict[str, tuple[float, str]] = {}
-        for key in table.arrays["antonyms"].tolist():
-            for row in forms.get(key >> 32, ()):
-                for other in forms.get(key & 0xFFFFFFFF, ()):
-                    found = (float(vectors[row] @ vectors[other]), entries[other])
-                    best[entries[row]] = max(found, best.get(entries[row], found))
-        skip = set(table.meta["lexicon"]["function"])
-        self.antonyms = {w: other for w, (c, other) in best.items() if c > 0.3 and w not in skip}
+        self.antonyms = _related(table, "antonyms", 0.3)
+        self.synonyms = _related(table, "synonyms", 0.45)
 
     def _replace(self, text: str, pattern: str, change: Callable[[str], str | None]) -> str | None:
         options = [(m, new) for m in re.finditer(pattern, text) if (new := change(m[0]))]
@@ -63,10 +71,16 @@ class Editor:
     def oppose(self, text: str) -> str | None:
         return self._replace(text, r"\b[a-z]{3,}\b", self.antonyms.get)
 
+    def reword(self, text: str) -> str | None:
+        new = re.sub(r"[a-z]{3,}", lambda word: self.synonyms.get(word[0], word[0]), text)
+        return new if new != text else None
+
     def renumber(self, text: str) -> str | None:
         def change(digits: str) -> str:
             value = int(digits)
-            return str(self.rng.choice([value * 3 + 2, value + self.rng.randint(3, 9), value * 40 + 1]))
+            return str(
+                self.rng.choice([value * 3 + 2, value + self.rng.randint(3, 9), value * 40 + 1])
+            )
 
         return self._replace(text, r"(?<![\w.,])\d{1,3}(?![\w.,])", change)
 
@@ -91,14 +105,18 @@ class Editor:
     def misspell(self, text: str) -> str | None:
         def slip(word: str) -> str:
             i = self.rng.randrange(1, len(word) - 1)
-            middle = self.rng.choice([word[i + 1] + word[i], word[i + 1], word[i] + word[i : i + 2]])
+            middle = self.rng.choice(
+                [word[i + 1] + word[i], word[i + 1], word[i] + word[i : i + 2]]
+            )
             return word[:i] + middle + word[i + 2 :]
 
         return self._replace(text, r"[a-z]{5,}", slip)
 
     def add_courtesy(self, text: str) -> str:
         opening, closing = (self.rng.choice(ENGLISH[name]) for name in ("openings", "closings"))
-        return self.rng.choice([f"{opening} {text}", f"{text} {closing}", f"{opening} {text} {closing}"])
+        return self.rng.choice(
+            [f"{opening} {text}", f"{text} {closing}", f"{opening} {text} {closing}"]
+        )
 
     def rename(self, text: str) -> tuple[str, str] | None:
         """The text twice, with one name replaced by two that no table knows."""
@@ -118,8 +136,9 @@ def edited_pairs(pairs: Pairs, table: Table, each: int, seed: int = 0) -> Pairs:
     editor = Editor(table, seed)
     # Each edit, and the share of the label that it leaves.
     edits = {
-        editor.negate: 0.45,
-        editor.oppose: 0.5,
+        editor.negate: 0.36,
+        editor.oppose: 0.4,
+        editor.reword: 0.9,
         editor.renumber: 0.7,
         editor.swap_roles: 0.56,
         editor.reorder: 0.96,

@@ -52,7 +52,9 @@ def model_labelled(
 
 
 def cross_level_head(start: Head, features: Features, labels: np.ndarray) -> Head:
-    calibrated = learning.calibrate(start, features, labels, TOPS["cross_level"], np.ones(len(labels)))
+    calibrated = learning.calibrate(
+        start, features, labels, TOPS["cross_level"], np.ones(len(labels))
+    )
     return learning.train(calibrated, features, labels, learning.Schedule(8, 0.001, 32, 1))
 
 

@@ -26,8 +26,12 @@ def _words(text: str) -> list[str]:
 
 def _bag_vectors(texts: Sequence[str]) -> np.ndarray:
     """Bags of words, stop words included, randomly projected."""
-    cells = [(i, zlib.crc32(w.encode()) % 65536) for i, t in enumerate(texts) for w in set(_words(t))]
-    bags = sparse.csr_array((np.ones(len(cells), np.float32), np.array(cells).T), (len(texts), 65536))
+    cells = [
+        (i, zlib.crc32(w.encode()) % 65536) for i, t in enumerate(texts) for w in set(_words(t))
+    ]
+    bags = sparse.csr_array(
+        (np.ones(len(cells), np.float32), np.array(cells).T), (len(texts), 65536)
+    )
     vectors = bags @ np.random.default_rng(0).standard_normal((65536, 192), np.float32)
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
 

@@ -119,7 +119,11 @@ def build_space(
         "sources": corpus.names,
         "stop_words": stop_words,
     }
-    space = Space.from_counts(counts, min_count, meta)
+    try:
+        space = Space.from_counts(counts, min_count, meta)
+    except InputError:  # too small a corpus leaves nothing that is worth resuming
+        shutil.rmtree(kept)
+        raise
     space.to_disk(output)
     shutil.rmtree(kept)
     return space

@@ -35,7 +35,9 @@ class _Remembered:
             arrays = Answers.from_disk(folder).arrays
             self._known.update(zip(unpack_strings("questions", arrays), arrays["answers"]))
 
-    def _ask(self, questions: Sequence[str], answer: Callable[[list[str]], np.ndarray]) -> np.ndarray:
+    def _ask(
+        self, questions: Sequence[str], answer: Callable[[list[str]], np.ndarray]
+    ) -> np.ndarray:
         new = sorted(set(questions) - self._known.keys(), key=lambda text: (len(text), text))
         with tqdm(desc=self.name, total=len(new), delay=5) as bar:
             for start in range(0, len(new), self._step):

@@ -1,0 +1,206 @@
+import csv
+import io
+import json
+import random
+from pathlib import Path
+
+import pytest
+import spacy
+from samples import TEXTS, sentences
+
+from spacy_sts.cli.methods import NAMES
+from spacy_sts.evaluation.comparison import folds
+
+TICKETS = """id,team,subject,body
+1,A,Login,I cannot log in to my account. -- Ann
+2,A,Refund,Please refund my last order. -- Ann
+3,a ,Login,I can't log in to my account at all. -- Bob of Acme Shipping Limited
+4,B,Login,I cannot log in to my account. -- Ann
+5,B,,
+"""
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def write(name, header, content):
+    with open(name, "w", newline="") as file:
+        csv.writer(file).writerows([header, *content])
+
+
+@pytest.mark.parametrize("method", NAMES)
+def test_every_method_scores(command, method):
+    write(
+        "f.csv",
+        ["id", "Sentence1", "sentence2"],
+        [["07", TEXTS[0], TEXTS[0]], [8, *TEXTS[0:3:2]], [9, "a", ""]],
+    )
+    ran = command("score", "f.csv", "--method", method)
+    same, other, missing = rows(ran.out)
+    assert (same["id"], same["Sentence1"]) == ("07", TEXTS[0])
+    assert float(same["score"]) > float(other["score"]) and missing["score"] == ""
+    assert "1 row with a text missing" in ran.err
+
+
+def test_score_is_the_pipelines_and_keeps_a_gold_column(command, sts):
+    write("f.csv", ["q", "a", "score"], [[*TEXTS[:2], 3]])
+    command("score", "f.csv", "--left", "Q", "--right", "a", "-o", "out.jsonl")
+    expected = round(sts(TEXTS[0])._.sts(sts(TEXTS[1])), 4)
+    assert json.loads(Path("out.jsonl").read_text()) == {
+        "q": TEXTS[0],
+        "a": TEXTS[1],
+        "score": "3",
+        "sts_score": expected,
+    }
+
+
+def test_mistakes_get_a_message(command, lm):
+    write("f.csv", ["text1", "text2"], [TEXTS[:2]])
+    command("score", "absent.csv", fails="There is no file")
+    command("score", "f.csv", "--method", "magic", fails="Choose from: sts")
+    command("score", "f.csv", "--model", lm, fails="Give --model a scorer")
+    command("score", "f.csv", "-o", "nowhere/out.csv", fails="Make the folder")
+    command("score", "f.csv", "--method", "add", "--pipeline", "xx_absent", fails="spacy download")
+    command("dedupe", "f.csv", fails="--text")
+    command("dedupe", "f.csv", "--text", "text1", "--ignore", "(", fails="regular expression")
+    command("evaluate", "f.csv", fails="--label")
+    command("build-space", "f.csv", "space", fails="convert, rename or move")
+
+
+@pytest.mark.parametrize(
+    "options, kept",
+    [
+        ([], "12115"),
+        (["--keep", "last"], "42445"),
+        (["--keep", "longest"], "32335"),
+        (["--within", "team"], "12145"),
+        (["--min-score", "5"], "12315"),
+    ],
+)
+def test_dedupe(command, options, kept):
+    Path("t.csv").write_text(TICKETS)
+    ran = command(
+        "dedupe", "t.csv", "--text", "subject", "--text", "body", "--ignore", "-- .*", *options
+    )
+    found = rows(ran.out)
+    assert "".join(row["kept_row"] for row in found) == kept
+    assert [row["body"] for row in found] == [row["body"] for row in rows(TICKETS)]
+    assert [row["keep"] == "yes" for row in found] == [
+        row["id"] == row["kept_row"] for row in found
+    ]
+    assert len({row["group"] for row in found}) == len(set(kept))
+    assert found[4]["score"] == "" and "1 row with no text" in ran.err
+
+
+def test_a_filled_review_file_feeds_evaluate_and_fit(command):
+    Path("t.txt").write_text("\n".join(sentences(300)))
+    command("dedupe", "t.txt", "--review", "review.csv", "-o", "out.xlsx")
+    command("fit", "review.csv", "mine", fails="Fill in that column")
+    review = rows(Path("review.csv").read_text())
+    assert all((float(row["score"]) >= 4) == (row["merged"] == "yes") for row in review)
+    for row in review:  # a user for whom a place matters
+        row["label"] = (
+            "Yes"
+            if (" in " in row["text1"]) + (" at " in row["text1"]) + (" on " in row["text1"])
+            == (" in " in row["text2"]) + (" at " in row["text2"]) + (" on " in row["text2"])
+            else "no"
+        )
+    write("review.csv", review[0], [row.values() for row in review])
+    command("fit", "review.csv", "mine")
+    before, after = (
+        json.loads(command("evaluate", "review.csv", "--method", "sts", "--json", *model).out)[
+            "methods"
+        ]["sts"]
+        for model in ([], ["--model", "mine"])
+    )
+    assert after["spearman"]["value"] > before["spearman"]["value"] + 0.1
+    assert 3 < after["best_f1"]["threshold"] < 4.6
+
+
+def test_match(command):
+    write(
+        "l.csv",
+        ["id", "text"],
+        [[1, "A man cuts an onion."], [2, ""], [3, "Quantum chromodynamics"]],
+    )
+    write("r.csv", ["id", "Question"], enumerate(["", *TEXTS]))
+    found = rows(command("match", "l.csv", "r.csv", "-k", "2", "--min-score", "1").out)
+    assert [(row["id"], row["match_row"], row["match_id"]) for row in found] == [
+        ("1", "2", "1"),
+        ("1", "3", "2"),
+        ("2", "", ""),
+        ("3", "", ""),
+    ]
+
+
+def test_evaluate_on_any_scale(command, sts):
+    pairs = [
+        (f"{a} {i}", f"{b} {i}") for i, (a, b) in enumerate(zip(sentences(60, 1), sentences(60, 2)))
+    ]
+    labelled = [[a, b, round(20 * sts(a)._.sts(sts(b)), 1)] for a, b in pairs]
+    labelled[7][2] = 100 if labelled[7][2] < 50 else 0
+    write("f.csv", ["text1", "text2", "gold"], labelled)
+    result = json.loads(command("evaluate", "f.csv", "--json", "--plot", "p.png").out)
+    ours, jaccard = (result["methods"][name] for name in ("sts", "ji"))
+    assert ours["spearman"]["low"] < ours["spearman"]["value"] < ours["spearman"]["high"] <= 1
+    assert jaccard["lead"]["value"] == pytest.approx(
+        jaccard["spearman"]["value"] - ours["spearman"]["value"]
+    )
+    assert result["misses"][0]["left"] == pairs[7][0] and "sts-fitted" in result["methods"]
+    assert Path("p.png").read_bytes().startswith(b"\x89PNG")
+    assert pairs[7][0] in command("evaluate", "f.csv", "--method", "sts").out
+    command("fit", "f.csv", "mine", fails="--scale LOW HIGH")
+    command("fit", "f.csv", "mine", "--scale", "0", "100")
+
+
+def test_no_text_falls_in_two_folds():
+    rng = random.Random(0)
+    left, right = ([f"text {rng.randrange(900)}" for _ in range(200)] for _ in "ab")
+    found = folds(left, [text.upper() for text in right])
+    assert len(set(found)) == 5
+    assert len({*zip(left, found), *zip(right, found)}) == len({*left, *right})
+
+
+def test_distill_adds_a_domains_words(command, sts):
+    Path("c.txt").write_text("\n".join(f"{text} The kubelet restarted." for text in sentences(60)))
+    command("distill", "c.txt", "mine")
+    nlp = spacy.blank("en")
+    table = nlp.add_pipe("sts", config={"model": "mine"}).stored.table
+    assert "kubelet" in table.rows and "kubelet" not in sts.get_pipe("sts").stored.table.rows
+    a, b = "The soup was hot.", "The soup was cold."
+    assert nlp(a)._.sts(nlp(b)) == pytest.approx(sts(a)._.sts(sts(b)), abs=0.3)
+
+
+def test_distill_for_another_language(command, tmp_path, monkeypatch):
+    from spacy_sts.training.teachers import Teacher
+
+    # A real teacher, with its vocabulary cut to letters so that the test is quick.
+    pieces = Teacher.pieces
+    monkeypatch.setattr(
+        Teacher, "pieces", lambda self: [p for p in pieces(self) if len(p.lstrip("#")) == 1]
+    )
+    subjects, actions = (
+        ["Der Hund", "Die Katze", "Ein Mädchen", "Der Koch", "Ein Vogel"],
+        ["schläft", "spielt Gitarre", "isst Brot", "fährt Auto", "trinkt Wasser"],
+    )
+    Path("c.txt").write_text("\n".join(f"{s} {a}." for s in subjects for a in actions), "utf8")
+    command(
+        "distill",
+        "c.txt",
+        "de",
+        "--lang",
+        "de",
+        "--teacher",
+        "sentence-transformers/all-MiniLM-L6-v2",
+    )
+    write(
+        "f.csv",
+        ["text1", "text2"],
+        [["Der Hund isst Brot.", other] for other in ("Ein Hund isst Brot.", "Der Koch schläft.")],
+    )
+    near, far = (
+        float(row["score"]) for row in rows(command("score", "f.csv", "--model", "de").out)
+    )
+    assert near > far + 1
+    command("score", "f.csv", "--model", "de", "--method", "sts-encoder", fails="English only")

@@ -1,0 +1,116 @@
+"""`sts_vectors` and `sts_mixture` against plain versions of the paper's formulas."""
+
+import itertools
+
+import numpy as np
+import pytest
+from samples import TEXTS, sentences
+from scipy import sparse
+
+from spacy_sts.measures import sparse as kernels
+
+
+@pytest.fixture(scope="module")
+def nlp(new_parser):
+    nlp = new_parser()
+    nlp.add_pipe("sts_vectors")
+    return nlp
+
+
+def dense(row):
+    return row.toarray()[0].astype(float)
+
+
+def cosine(x, y):
+    return x @ y / np.linalg.norm(x) / np.linalg.norm(y)
+
+
+def word_vectors(doc, kind):
+    return [dense(row) for token in doc if (row := getattr(token._, f"sts_{kind}")).nnz]
+
+
+def test_contextualization_follows_its_formula(nlp):
+    space = nlp.get_pipe("sts_vectors").stored
+    indptr, indices, data = space.csr
+    basic = sparse.csr_array((data.astype(float), indices, indptr))
+    units = basic / space.norms[:, None]
+    for token in nlp("The old  coach derailed near the quiet viaduct, Zorblatt said. Rain."):
+        near = [t for t in [token.head, *token.children] if t != token and t._.sts_basic.nnz]
+        weights = sum(
+            units @ dense(t._.sts_basic) / np.linalg.norm(t._.sts_basic.data) for t in near
+        )
+        expected = dense(token._.sts_basic) * (weights if near else 1)
+        np.testing.assert_allclose(dense(token._.sts_ctx), expected, rtol=1e-4, atol=1e-7)
+
+
+@pytest.mark.parametrize("kind", ["basic", "ctx"])
+@pytest.mark.parametrize("large", [1, 10**9], ids=["in lanes", "singly"])
+def test_add_and_align_follow_their_formulas(nlp, kind, large, monkeypatch):
+    monkeypatch.setattr(kernels, "_LARGE", large)
+    docs = list(
+        nlp.pipe([*TEXTS[:5], "The dog saw the dog chase a dog.", "A cat and a dog sleep."])
+    )
+    for a, b in itertools.pairwise(docs):
+        left, right = word_vectors(a, kind), word_vectors(b, kind)
+        sums = (sum(v / np.linalg.norm(v) for v in side) for side in (left, right))
+        assert a._.sts_add(b, vectors=kind) == pytest.approx(cosine(*sums), abs=1e-5)
+        ranked = sorted(
+            (-cosine(x, y), i, j) for i, x in enumerate(left) for j, y in enumerate(right)
+        )
+        total, taken = 0, set()
+        for negated, i, j in ranked:
+            if not taken & {("left", i), ("right", j)}:
+                total -= negated
+                taken |= {("left", i), ("right", j)}
+        expected = total / max(len(left), len(right))
+        assert a._.sts_align(b, vectors=kind) == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_papers_add_sums_vectors_as_they_are(new_parser):
+    nlp = new_parser()
+    nlp.add_pipe("sts_vectors", config={"unit_length": False})
+    a, b = nlp.pipe(TEXTS[:2])
+    expected = cosine(sum(word_vectors(a, "basic")), sum(word_vectors(b, "basic")))
+    assert a._.sts_add(b) == pytest.approx(expected, abs=1e-5)
+
+
+def test_overlap_keeps_stop_words_and_drops_punctuation(nlp):
+    assert nlp("The dogs barked!")._.sts_overlap(nlp("the dog sleeps.")) == 2 / 4
+
+
+def test_unknown_words_match_only_themselves(nlp):
+    assert nlp("Zorblatt Quindrex")._.sts_align(nlp("Zorblatt Vexmor")) == 0.5
+    assert nlp("Zorblatt")._.sts_add(nlp("Quindrex")) == 0
+
+
+@pytest.mark.parametrize(
+    "word, one, other",
+    [
+        ("coach", ("The coach derailed.", "train"), ("The football coach", "team")),
+        ("bank", ("The river bank", "stream"), ("The bank lends.", "money")),
+        ("plant", ("A nuclear plant", "factory"), ("A flowering plant", "shrub")),
+        ("star", ("A movie star", "actor"), ("A bright star", "sky")),
+        ("cell", ("A prison cell", "jail"), ("A blood cell", "tissue")),
+    ],
+)
+def test_context_moves_a_word_toward_its_sense(nlp, word, one, other):
+    def leaning(vector):
+        senses = (dense(nlp(sense)[0]._.sts_basic) for _, sense in (one, other))
+        return np.subtract(*(cosine(dense(vector), sense) for sense in senses))
+
+    first, second = (next(t for t in nlp(text) if t.text == word) for text, _ in (one, other))
+    assert leaning(first._.sts_ctx) > leaning(first._.sts_basic) > leaning(second._.sts_ctx)
+
+
+def test_the_mixture_recovers_a_polynomial(new_parser):
+    nlp = new_parser()
+    vectors, mixture = nlp.add_pipe("sts_vectors"), nlp.add_pipe("sts_mixture")
+    docs = list(nlp.pipe(dict.fromkeys(sentences(120))))
+    left, right = docs[:-1], docs[1:]
+    add, overlap = (vectors.pairs(left, right, measure=m) for m in ("add", "overlap"))
+    labels = 0.5 + add + 2 * add * overlap + overlap**2
+    mixture.fit(left[:60], right[:60], labels[:60])
+    assert mixture.pairs(left[60:], right[60:]) == pytest.approx(labels[60:], abs=1e-4)
+    for scores, message in [([1, 2], "at least"), ([1, 7], "0 to 5"), ([1], "one of each")]:
+        with pytest.raises(ValueError, match=message):
+            mixture.fit(left[:2], right[:2], scores)
