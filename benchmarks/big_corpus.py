@@ -23,7 +23,9 @@ def write_corpus(file, millions):
     rng, seen = np.random.default_rng(0), set()
     with open(file, "w") as out:
         for _ in range(millions):
-            ranks, ids = np.unique((2.7 * rng.pareto(0.3, 1_000_000)).clip(max=1e15).astype(int), return_inverse=True)
+            ranks, ids = np.unique(
+                (2.7 * rng.pareto(0.3, 1_000_000)).clip(max=1e15).astype(int), return_inverse=True
+            )
             words = np.array([f"{rank:x}q".translate(LETTERS) for rank in ranks.tolist()], object)
             seen.update(ranks.tolist())
             out.writelines(" ".join(line) + "\n" for line in words[ids].reshape(-1, 100).tolist())

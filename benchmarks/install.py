@@ -48,7 +48,9 @@ with tempfile.TemporaryDirectory() as folder:
         python = Path(folder, name, "bin", "python")
         run(sys.executable, "-m", "venv", name)
         run(python, "-m", "pip", "install", "--quiet", source)
-        scored, seconds = timed(run, python.with_name("spacy-sts"), "score", ROOT / "assets/pairs.csv")
+        scored, seconds = timed(
+            run, python.with_name("spacy-sts"), "score", ROOT / "assets/pairs.csv"
+        )
         print(f"From {name}, first run in {seconds:.0f} s: {scored.splitlines()[1]}")
         installed = run(python, "-m", "pip", "freeze").lower()
         assert not any(f"{heavy}==" in installed for heavy in ("torch", "dask", "nltk"))

@@ -46,4 +46,8 @@ for start in range(0, args.texts, 5000):
         docs = list(blank.pipe(f"order x{i:x}q is late" for i in range(start, start + 5000)))
         sts.pairs(docs[::2], docs[1::2])
     used.append(process.memory_info().rss)
-report(f"Memory after {args.texts:,} distinct texts / after a tenth", used[-1] / used[len(used) // 10], at_most=1.1)
+report(
+    f"Memory after {args.texts:,} distinct texts / after a tenth",
+    used[-1] / used[len(used) // 10],
+    at_most=1.1,
+)

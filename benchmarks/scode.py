@@ -31,8 +31,16 @@ def tfidf_and_svd(texts):
 nlp = spacy.load("en_core_web_sm", exclude=["ner", "parser"])
 scode = nlp.add_pipe("sts_scode")
 for level in ("paragraph2sentence", "sentence2phrase"):
-    texts = [t for split in ("train", "test") for side in clss2014(args.gold, split, level)[:2] for t in side]
-    ours, theirs = best_of_three(scode.fit, list(nlp.pipe(texts))), best_of_three(tfidf_and_svd, texts)
+    texts = [
+        t
+        for split in ("train", "test")
+        for side in clss2014(args.gold, split, level)[:2]
+        for t in side
+    ]
+    ours, theirs = (
+        best_of_three(scode.fit, list(nlp.pipe(texts))),
+        best_of_three(tfidf_and_svd, texts),
+    )
     report(f"Fit of {level} ({ours:.2f} s) / TF-IDF and SVD", ours / theirs, at_most=2)
 
 blank = spacy.blank("en")
@@ -78,5 +86,7 @@ tokens = read_terms(docs, "text")
 ours = best_of_three(model.substitutes, tokens, np.arange(len(tokens.ids))) / len(tokens.ids)
 places = [([token.text for token in doc], i) for doc in docs[:5] for i in range(len(doc))]
 theirs = timed(lambda: [whole_vocabulary(*place) for place in places])[1] / len(places)
-print(f"{len(model.words):,} words: {1 / ours:,.0f} positions a second, and kenlm {1 / theirs:,.0f}")
+print(
+    f"{len(model.words):,} words: {1 / ours:,.0f} positions a second, and kenlm {1 / theirs:,.0f}"
+)
 report("Substitutes' speed / kenlm's", theirs / ours, at_least=20)

@@ -14,9 +14,11 @@ from spacy_sts.corpora.reading import Corpus
 from spacy_sts.heads.scorer import score
 from spacy_sts.search.collection import Collection
 
-args = arguments(__doc__, parts="speed,recall,million", queries=1000)
+args = arguments(__doc__, parts="speed,recall,million", queries=1000, exhaustive=1000, depth=3000)
 rng = random.Random(0)
-corpus = [text for text in dict.fromkeys(Corpus(args.corpus).texts()) if 4 <= len(text.split()) <= 30]
+corpus = [
+    text for text in dict.fromkeys(Corpus(args.corpus).texts()) if 4 <= len(text.split()) <= 30
+]
 texts = rng.sample(corpus, 100_000)
 nlp = spacy.blank("en")
 nlp.add_pipe("sts")
@@ -30,13 +32,21 @@ def speed():
         fresh = spacy.blank("en")
         fresh.add_pipe("sts")
         seconds = timed(function, fresh, texts)[1]
-        report(f"MiniLM's encoding / {function.__name__} ({seconds:.0f} s)", minilm / seconds, at_least=5)
+        report(
+            f"MiniLM's encoding / {function.__name__} ({seconds:.0f} s)",
+            minilm / seconds,
+            at_least=5,
+        )
     copies = timed(group_duplicates, nlp, texts[:1] * len(texts))[1]
     report("100,000 identical rows / as many distinct ones", copies / seconds, at_most=1)
 
 
 def recall():
-    """Each query is scored against all texts. Half are drawn from those with a close neighbour."""
+    """Against the full scorer. Half of the queries are drawn from those with a close neighbour.
+
+    Scoring one query against all texts takes seconds. With `--exhaustive N` only N queries get
+    that, and the others are scored against their `--depth` nearest texts by exact cosine.
+    """
     collection = Collection.of(nlp).read(texts)
     everything = np.arange(len(texts))
     reading = collection.reading(everything)
@@ -48,13 +58,19 @@ def recall():
     found = {pair[:2] for pair in find_duplicates(nlp, texts)}
     index = Index(nlp)
     index.add(texts)
-    duplicates, hits = [], []
-    for query in pool[: args.queries - len(close)] + close:
-        scores = score(collection.head, reading, np.full(len(texts), query), everything)
+    duplicates, hits, ranks = [], [], {True: [0], False: [0]}
+    queries = rng.sample(pool[: args.queries - len(close)] + close, args.queries)
+    for number, query in enumerate(queries):
+        order, whole = np.argsort(-(vectors @ vectors[query])), number < args.exhaustive
+        scored, scores = order[: None if whole else args.depth], np.zeros(len(texts))
+        scores[scored] = score(collection.head, reading, np.full(len(scored), query), scored)
         scores[query] = 0
         duplicates += [(min(query, i), max(query, i)) in found for i in np.flatnonzero(scores >= 4)]
         ids = {hit.id for hit in index.search(texts[query], k=11)}
-        hits += [i in ids for i in np.argsort(-scores, kind="stable")[:10] if scores[i] >= 3]
+        best = [i for i in np.argsort(-scores, kind="stable")[:10] if scores[i] >= 3]
+        hits += [i in ids for i in best]
+        ranks[whole] += np.flatnonzero(np.isin(order, best)).tolist()
+    print(f"Deepest hit by cosine: rank {max(ranks[True])} if exhaustive, else {max(ranks[False])}")
     report(f"Recall of {len(duplicates)} duplicates at 4.0", np.mean(duplicates), at_least=0.98)
     report(f"Recall of {len(hits)} top-10 hits at 3.0", np.mean(hits), at_least=0.95)
 

@@ -104,8 +104,6 @@ def pipeline_for(method: str, pipeline: str | None, models: dict[str, Path]) -> 
             nlp.get_pipe(factory).from_disk(models[factory])  # type: ignore[attr-defined]
     if recipe.factories == ("sts",):
         nlp.select_pipes(enable="sts")
-    elif not recipe.parses and method != "scode" and "parser" in nlp.pipe_names:
-        nlp.disable_pipe("parser")
     return nlp
 
 

@@ -50,7 +50,9 @@ def centroids_for(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray | None:
     cells = round(2 * math.sqrt(len(rows)))
     sample = vectors[np.random.default_rng(0).permutation(rows)[: 40 * cells]]
     with _faiss() as faiss:
-        means = faiss.Kmeans(vectors.shape[1], cells, niter=6, spherical=True, seed=0)
+        means = faiss.Kmeans(
+            vectors.shape[1], cells, niter=6, spherical=True, seed=0, min_points_per_centroid=1
+        )
         means.train(sample.astype(np.float32))
     return means.centroids
 
@@ -102,7 +104,8 @@ class Neighbours:
         with _faiss():
             tools = import_extra("faiss.contrib.ivf_tools", "search")
             for block, own in zip(blocks, found):
-                tools.add_preassigned(self._inverted, vectors[block], own.astype(np.int64))
+                wide = vectors[block].astype(np.float32)
+                tools.add_preassigned(self._inverted, wide, own.astype(np.int64))
                 self._cells.extend(own)
 
     def add(self, vectors: np.ndarray) -> None:

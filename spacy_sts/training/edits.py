@@ -136,8 +136,8 @@ def edited_pairs(pairs: Pairs, table: Table, each: int, seed: int = 0) -> Pairs:
     editor = Editor(table, seed)
     # Each edit, and the share of the label that it leaves.
     edits = {
-        editor.negate: 0.36,
-        editor.oppose: 0.4,
+        editor.negate: 0.38,
+        editor.oppose: 0.42,
         editor.reword: 0.9,
         editor.renumber: 0.7,
         editor.swap_roles: 0.56,

@@ -57,7 +57,10 @@ def test_two_pipelines_keep_their_own_models(factory, extension, new_parser, spa
         getattr(a._, extension)(d)
 
     own.to_disk(tmp_path)
-    for loaded in (spacy.load(tmp_path), usual.from_bytes(own.to_bytes())):
+    for loaded in (
+        spacy.load(tmp_path),
+        usual.from_bytes(own.to_bytes(), exclude=new_parser().pipe_names),
+    ):
         e, f = loaded.pipe(PAIR)
         assert getattr(e._, extension)(f) == pytest.approx(changed)
 

@@ -38,7 +38,7 @@ def test_tiny_collections(texts):
     nlp, scode = blank()
     docs = list(nlp.pipe(texts))
     found = scode.fit(docs).matrix(docs, docs, measure="points")
-    assert found.diagonal() == pytest.approx([bool(text) for text in texts], abs=1e-5)
+    assert found.diagonal() == pytest.approx([min(len(text), 1) for text in texts], abs=1e-5)
     if "Cat" in texts:
         assert found[0, 1] == pytest.approx(1, abs=1e-5)
 

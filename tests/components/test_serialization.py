@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 import spacy
-from pipelines import add_components, scores
+from pipelines import KINDS, add_components, scores
 from samples import TEXTS
 from spacy.tokens import Doc, DocBin
 
@@ -51,9 +51,20 @@ def test_joined_and_split_docs(pipeline, kind, expected):
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_two_processes(pipeline, kind, expected, method, monkeypatch):
+@pytest.mark.parametrize("names", ["mixture words sts", "substitutes encoder"])
+def test_two_processes(names, method, lm, monkeypatch):
+    """Several components at once, since starting a process is slow."""
+    nlp, kinds = (
+        spacy.load("en_core_web_sm", exclude=["ner", "senter"]),
+        [KINDS[n] for n in names.split()],
+    )
+    for kind in kinds:
+        add_components(nlp, kind, lm)
+    kinds += [KINDS["vectors"]] * ("mixture" in names)
+    expected = [pytest.approx(scores(kind, nlp.pipe(TEXTS)), abs=1e-5) for kind in kinds]
     monkeypatch.setattr(spacy.language, "mp", multiprocessing.get_context(method))
-    assert scores(kind, pipeline.pipe(TEXTS, n_process=2, batch_size=2)) == expected
+    docs = list(nlp.pipe(TEXTS, n_process=2, batch_size=2))
+    assert [scores(kind, docs) for kind in kinds] == expected
 
 
 def test_sourced(pipeline, kind, expected):

@@ -33,7 +33,8 @@ def content(corpus, output, **options):
     return building.build_space(Corpus(corpus), output, **options).with_meta(sources=[]).fingerprint
 
 
-def test_every_format_gives_the_same_space(tmp_path, new_parser):
+def test_every_format_gives_the_same_space(tmp_path):
+    tagger = spacy.load("en_core_web_sm", exclude=["parser", "ner"])
     text = "\n".join(TEXTS).encode()
     jsonl = "\n".join(json.dumps({"Text": t}) for t in TEXTS).encode()
     files = {
@@ -41,7 +42,7 @@ def test_every_format_gives_the_same_space(tmp_path, new_parser):
         "b.TXT": b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n\r\n"),
         "c.txt.gz": gzip.compress(text),
         "d.jsonl.bz2": bz2.compress(jsonl),
-        "e.spacy.xz": lzma.compress(DocBin(docs=new_parser().pipe(TEXTS)).to_bytes()),
+        "e.spacy.xz": lzma.compress(DocBin(docs=tagger.pipe(TEXTS)).to_bytes()),
         "f.spacy": DocBin(docs=spacy.blank("en").pipe(TEXTS)).to_bytes(),
     }
     for name, data in files.items():
