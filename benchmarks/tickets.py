@@ -62,7 +62,8 @@ print(f"{len(tickets)} tickets of {words:.0f} words on average, with {len(truth)
 def show(name, found, seconds):
     right = len(found & truth)
     print(
-        f"{name:36} precision {right / max(len(found), 1):.3f}  recall {right / len(truth):.3f}  {seconds:.1f} s"
+        f"{name:36} precision {right / max(len(found), 1):.3f}",
+        f"recall {right / len(truth):.3f}  {seconds:.1f} s",
     )
 
 

@@ -30,6 +30,7 @@ SHIPPED = Path(__file__).parent / "models"
 
 _FORMAT = "spacy-sts"
 _MANIFEST = "meta.json"
+_HEAD = re.compile(r'\{\s*"format":\s*"spacy-sts",\s*"kind":\s*"(\w+)"')
 _ARRAY_FILE = re.compile(r"\w+\.[0-9a-f]{16}\.npy")
 
 M = TypeVar("M", bound="StoredModel")
@@ -89,7 +90,7 @@ class StoredModel:
 
     def to_disk(self, path: str | Path) -> None:
         path = Path(path).resolve()
-        check_target(path)
+        check_target(path, type(self))
         files = dict(self._files())
         draft = draft_of(path)
         draft.mkdir(parents=True)
@@ -191,27 +192,34 @@ def meta_of(path: str | Path) -> dict[str, Any]:
     return _read_manifest(Path(path))["meta"]
 
 
-def check_target(path: Path) -> None:
-    """Refuse to write a model over anything but an earlier model. Call it before long work."""
+def check_target(path: Path, model_class: type[StoredModel]) -> None:
+    """Refuse to write a model over anything but one of its kind. Call it before long work."""
     if not path.exists():
         return
     if path.is_dir():
         others = [file for file in path.iterdir() if not _ARRAY_FILE.fullmatch(file.name)]
         manifest = path / _MANIFEST
-        if not others or (manifest.is_file() and _is_ours(manifest.read_bytes())):
+        # Not parsed, so that a model whose manifest is damaged can still be built again.
+        found = _HEAD.match(manifest.read_text("latin-1")) if manifest.is_file() else None
+        if not others or (found and found[1] == model_class.kind):
             return
+        if found:
+            raise InputError(
+                f"{path} holds a model of the kind '{found[1]}', which writing a "
+                f"'{model_class.kind}' there would destroy. Choose another folder."
+            )
     raise InputError(f"{path} exists and is not a spacy-sts model. Choose a new or empty folder.")
-
-
-def _is_ours(manifest: bytes) -> bool:
-    # By its first key, so that a model whose manifest is damaged can still be built again.
-    return re.match(rb'\{\s*"format":\s*"spacy-sts"', manifest) is not None
 
 
 def _read_manifest(path: Path) -> dict[str, Any]:
     remedy = "Give a folder that spacy-sts wrote, or copy or build it again."
     if not path.exists():
         raise InputError(f"There is no model at {path}. {remedy}")
+    if (path / "config.cfg").is_file():
+        raise InputError(
+            f"{path} is a whole spaCy pipeline. Open it with spacy.load or --pipeline, or give the "
+            "folder of one component inside it."
+        )
     try:
         manifest = json.loads((path / _MANIFEST).read_bytes())
     except (OSError, ValueError) as error:

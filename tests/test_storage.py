@@ -64,6 +64,22 @@ def test_a_folder_of_other_files_is_not_overwritten(tmp_path):
         MODEL.to_disk(tmp_path)
 
 
+def test_a_model_of_another_kind_is_not_overwritten(command, corpus):
+    MODEL.to_disk("mixture")
+    command("train-lm", corpus, "mixture", fails="would destroy")
+    command("train-lm", corpus, corpus / "lm", fails="inside the corpus")
+    command(
+        "score",
+        corpus / "a.txt",
+        "--no-header",
+        "--right",
+        "1",
+        "--pipeline",
+        "mixture",
+        fails="as --model",
+    )
+
+
 @given(st.lists(st.text(st.characters(exclude_categories=["Cs"]))))
 def test_strings_come_back(strings):
     assert unpack_strings("s", pack_strings("s", strings)) == strings

@@ -53,7 +53,8 @@ class PairTable(NamedTuple):
 
 def read_pairs(path: Path, left: str | None, right: str | None, dialect: Dialect) -> PairTable:
     usual = _PAIR_NAMES if dialect.header else (("1", "2"),)
-    wanted = Wanted(list({(left or a, right or b): None for a, b in usual}), "--left and --right")
+    choices = list({(left or a, right or b): None for a, b in usual})
+    wanted = Wanted(choices, "--left and --right", [name for name in (left, right) if name])
     table = open_table(path, wanted, dialect)
     names = wanted.match(table.columns) or wanted.choices[0]
     return PairTable(table, table.texts(names[0]), table.texts(names[1]))
@@ -66,6 +67,8 @@ def read_labelled(
     pairs = read_pairs(path, left, right, dialect)
     table = pairs.table
     found = Wanted([(name,) for name in _LABEL_NAMES], "--label").match(table.columns)
+    if found and not label and found[0] != "label":
+        note(f"Taking the labels from the column '{found[0]}'. --label picks another.")
     label = label or (found[0] if found else None if dialect.header else "3")
     if label is None:
         raise InputError(
@@ -76,8 +79,8 @@ def read_labelled(
     usable = [i for i in pairs.complete if not np.isnan(labels[i])]
     if not usable:
         raise InputError(
-            f"No row of {table.source} has two texts and a number under '{label}'. "
-            "Fill in that column, or name another with --label."
+            f"No row of {table.source} has two texts and a label under '{label}'. "
+            "Fill in that column with numbers or yes and no, or name another with --label."
         )
     if len(usable) < len(labels):
         note(f"Left out {rows(len(labels) - len(usable))} with a text or the label missing.")
@@ -89,7 +92,7 @@ def read_texts(
 ) -> tuple[Table, list[str]]:
     """The table, and each row's text: the chosen columns, joined."""
     usual = _TEXT_NAMES if dialect.header else ("1",)
-    wanted = Wanted([columns] if columns else [(name,) for name in usual], flags)
+    wanted = Wanted([columns] if columns else [(name,) for name in usual], flags, columns or ())
     table = open_table(path, wanted, dialect, lines=list(columns or ["text"]) == ["text"])
     if not columns:
         found = [c[0] for c in wanted.choices if Wanted([c], flags).match(table.columns)]
@@ -100,4 +103,6 @@ def read_texts(
                 f"Say which with {flags}."
             )
         columns = found[:1]
+        if len(table.columns) > 1 and columns != ["text"]:
+            note(f"Comparing the column '{columns[0]}' of {table.source}. {flags} picks others.")
     return table, ["\n".join(parts) for parts in zip(*map(table.texts, columns))]

@@ -67,9 +67,8 @@ def assign_models(folders: Sequence[Path | None] | None, methods: Sequence[str])
         if factory not in used:
             kinds = " or a ".join(k for k, name in _FACTORIES.items() if name in used)
             raise InputError(
-                f"{folder} holds a {kind}, which '{methods[0]}' does not use. "
-                + (f"Give --model a {kinds}" if kinds else "Leave out --model")
-                + ", or choose another method."
+                f"{folder} holds a model of the kind '{kind}', which is of no use here. "
+                + (f"Give --model a {kinds}." if kinds else "Leave out --model.")
             )
         if factory in models:
             raise InputError(f"--model gives more than one {kind}. Give one of each kind.")

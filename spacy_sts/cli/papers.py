@@ -15,6 +15,8 @@ from ..evaluation import sts2012 as sts2012_task
 from ..evaluation.fetching import fetch_gold
 from ..evaluation.report import publish
 from ..files import whole_file
+from ..heads.polynomial import Mixture
+from ..scode.ngrams import NgramModel
 from ..scode.sources import open_ngrams
 from ..storage import check_target
 from ..tables.reading import Dialect
@@ -77,6 +79,7 @@ def build_space(
     ] = None,
 ) -> None:
     """Build a space for sts_vectors from a corpus. A build that was cut off resumes."""
+    note("If this build is cut off, the same command resumes it.")
     built = space.build_space(
         Corpus(corpus, encoding=encoding),
         output,
@@ -106,7 +109,7 @@ def fit_mixture(
     dialect: Dialect,
 ) -> None:
     """Fit weights for sts_mixture to pairs labelled from 0 to 5. --model takes a space."""
-    check_target(output)
+    check_target(output, Mixture)
     pairs = read_labelled(file, left, right, label, dialect)
     nlp = pipeline_for("mixture", pipeline, assign_models([model], ["add"]))
     mixture: Any = nlp.get_pipe("sts_mixture")
@@ -138,8 +141,9 @@ def train_lm(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Train a Kneser-Ney n-gram model, for the substitutes of sts_scode."""
-    check_target(output)
+    check_target(output, NgramModel)
     texts, nlp = Corpus(corpus, encoding=encoding), load_pipeline(f"blank:{lang}")
+    texts.check_outside(output)
     model = train_ngrams(texts, nlp, order=order, min_count=min_count, every=every)
     model.to_disk(output)
     note(f"Wrote {output}: {len(model.words):,} words, from {model.meta['tokens']:,} tokens.")

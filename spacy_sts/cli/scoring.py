@@ -1,6 +1,7 @@
 """Commands that score pairs."""
 
 import json
+import os
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -42,7 +43,7 @@ def score(
     """Add a score column to a table of pairs."""
     method = method_name(method)
     models = assign_models(model, [method])
-    check_output(output)
+    check_output(output, file)
     pairs = read_pairs(file, left, right, dialect)
     complete = pairs.complete
     scores = load_method(method, pipeline, models)(
@@ -72,11 +73,15 @@ def explain(
     """Write a self-contained page that shows why two texts, or a table's pairs, match."""
     if output:
         check_writable(output)
-    a, b = (
-        ([first], [second])
-        if second is not None
-        else read_pairs(Path(first), left, right, dialect)[1:]
-    )
+    if second is None:
+        pairs = read_pairs(Path(first), left, right, dialect)
+        a, b = pairs.left, pairs.right
+        if missing := len(a) - len(pairs.complete):
+            note(f"{rows(missing)} with a text missing scored 0.")
+    elif os.path.isfile(first) and os.path.isfile(second):
+        raise InputError("These are two files. Give two texts, or one table of pairs.")
+    else:
+        a, b = [first], [second]
     if len(a) > _MOST_EXPLAINED:
         raise InputError(
             f"There are {len(a):,} pairs, and a page holds {_MOST_EXPLAINED:,}. Give fewer rows."

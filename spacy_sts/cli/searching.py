@@ -12,8 +12,8 @@ from ..components.texts import check_choice
 from ..errors import InputError
 from ..search.duplicates import Grouping, group
 from ..search.index import Index
-from ..tables.reading import Dialect
-from ..tables.table import Table
+from ..tables.reading import Dialect, read_table
+from ..tables.table import Table, Wanted
 from ..tables.writing import check_output, write_table
 from . import options
 from .inputs import note, read_texts, rows
@@ -50,6 +50,14 @@ def _cleaned(texts: list[str], patterns: Sequence[re.Pattern[str]]) -> list[str]
 def _note_blanks(texts: Sequence[str], outcome: str) -> None:
     if blank := texts.count(""):
         note(f"{rows(blank)} with no text {outcome}.")
+
+
+def _has_labels(review: Path) -> bool:
+    try:  # Latin-1 reads any bytes, and a label's letters do not matter here
+        table = read_table(review, Wanted([("label",)], ""), Dialect("latin-1"))
+    except InputError:
+        return review.stat().st_size > 0
+    return any(map(str.strip, table.texts("label")))
 
 
 def _review(texts: list[str], order: np.ndarray, grouping: Grouping) -> Table:
@@ -96,10 +104,12 @@ def dedupe(
     """Add to each row its group of duplicates, the row that is kept, and its score against that."""
     keep, patterns = keep.lower(), _patterns(ignore)
     check_choice("--keep", keep, ("first", "last", "longest"))
-    check_output(output)
+    check_output(output, file)
     check_output(review)
     if review and review.resolve() in (file.resolve(), output and output.resolve()):
         raise InputError(f"--review would overwrite {review}. Give it a file of its own.")
+    if review and review.is_file() and _has_labels(review):
+        raise InputError(f"--review would overwrite the labels in {review}. Give it a new name.")
     table, texts = read_texts(file, text, "--text", dialect)
     texts = _cleaned(texts, patterns)
     keys = [[value.strip().casefold() for value in table.texts(name)] for name in within or ()]
@@ -145,7 +155,7 @@ def match(
 ) -> None:
     """Give each left row its best right rows. A row with none is kept, with empty cells."""
     patterns = _patterns(ignore)
-    check_output(output)
+    check_output(output, left_file, right_file)
     table, queries = read_texts(left_file, left or text, "--left or --text", dialect)
     others, texts = read_texts(right_file, right or text, "--right or --text", dialect)
     queries, texts = _cleaned(queries, patterns), _cleaned(texts, patterns)

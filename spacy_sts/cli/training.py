@@ -47,7 +47,7 @@ def fit(
 ) -> None:
     """Adapt the default scorer to your labelled pairs."""
     method = method_name(method, _HEADS)
-    check_target(output)
+    check_target(output, Scorer)
     pairs = read_labelled(file, left, right, label, dialect)
     nlp = scorer_pipeline(model, method)
     scorer = fit_scorer(nlp, pairs, RECIPES[method].options["measure"], scale).stored
@@ -71,8 +71,9 @@ def distill(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Build a word table for the default scorer from a teacher and your corpus, with no labels."""
-    check_target(output)
+    check_target(output, Scorer)
     source, nlp = Corpus(corpus, encoding=encoding), load_pipeline(f"blank:{lang}")
+    source.check_outside(output)
     texts = list(islice(source.texts(), distilling.MAX_TEXTS + 1))
     if len(texts) > distilling.MAX_TEXTS:
         raise InputError(
@@ -96,7 +97,7 @@ def train_heads(
     cache: Cache = None,
 ) -> None:
     """Train the English heads from scratch, on the gold training sets and model-labelled pairs."""
-    check_target(output)
+    check_target(output, Scorer)
     nlp, source = scorer_pipeline(model), Corpus(genres)
     scorer, teacher = nlp.get_pipe("sts").stored, Teacher(TEACHER, cache)  # type: ignore[attr-defined]
     texts = {file.name: list(Corpus(file).texts()) for file in source.files}

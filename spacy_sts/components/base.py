@@ -7,6 +7,7 @@ the components that are alive.
 
 import weakref
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -25,8 +26,8 @@ _LIVE: "weakref.WeakValueDictionary[int, Component]" = weakref.WeakValueDictiona
 
 
 @cache
-def _shipped(model_class: type[StoredModel], folder: str) -> StoredModel:
-    return model_class.from_disk(SHIPPED / folder)
+def _shipped(folder: str) -> StoredModel:
+    return StoredModel.from_disk(SHIPPED / folder)
 
 
 class Component(Pipe):
@@ -45,24 +46,23 @@ class Component(Pipe):
         self.vocab = vocab
         self.name = name
         self._stored: StoredModel | None = None
-        self._failure: str | None = None
+        self._folder = model
         self._former_marks: set[str] = set()
         if model is not None:
-            try:
+            # A saved pipeline's config still names the folder, which may be gone, and from_disk
+            # is about to bring the copy. So a failure is an error only on use.
+            with suppress(InputError):
                 self.stored = self.model_class.from_disk(model)
-            except InputError as error:
-                # A saved pipeline's config still names the folder, which may be gone, and
-                # from_disk is about to bring the copy. So this is an error only on use.
-                self._failure = str(error)
         self._register()
 
     # Not `model`: spaCy takes a component with that attribute for a trainable one.
     @property
     def stored(self) -> Any:
         if self._stored is None:
-            if self._failure is not None:
-                raise InputError(self._failure)
-            self._stored = self._default_model()
+            folder = self._folder
+            self.stored = (
+                self._default_model() if folder is None else self.model_class.from_disk(folder)
+            )
         return self._stored
 
     @stored.setter
@@ -75,7 +75,7 @@ class Component(Pipe):
             )
         if self._stored is not None:
             self._former_marks.add(self._mark())
-        self._stored, self._failure = model, None
+        self._stored = model
 
     def _default_model(self) -> StoredModel:
         assert self.shipped is not None
@@ -85,7 +85,7 @@ class Component(Pipe):
                 f"'{self.vocab.lang}'. Build one for that language (see spacy-sts --help) and "
                 'pass config={"model": FOLDER}.'
             )
-        return _shipped(self.model_class, self.shipped)
+        return _shipped(self.shipped)
 
     def _settings(self) -> str:
         """Config options that change scores and are not part of the model, in a few letters."""
@@ -95,7 +95,7 @@ class Component(Pipe):
         return self.stored.fingerprint + self._settings()
 
     @classmethod
-    def _mark_key(cls) -> tuple[str, str, int, None]:
+    def _mark_key(cls) -> Any:
         """Where spaCy keeps the first token's extension. Going through `token._` is far slower."""
         return ("._.", f"_{cls.factory}_mark", 0, None)
 

@@ -1,6 +1,7 @@
 """Loading a user's spaCy pipeline by name, and running it over strings."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import spacy
 from spacy.language import Language
@@ -14,6 +15,10 @@ PARSER = "en_core_web_sm"
 
 def load_pipeline(name: str, exclude: Sequence[str] = ("ner",)) -> Language:
     """An installed package, a folder, or "blank:" and a language code."""
+    if Path(name, "meta.json").is_file() and not Path(name, "config.cfg").is_file():
+        raise InputError(
+            f"{name} is not a spaCy pipeline. If spacy-sts wrote it, give it as --model."
+        )
     try:
         return spacy.load(name, exclude=exclude)
     except (OSError, ImportError) as error:

@@ -1,5 +1,6 @@
 """`sts_mixture`: a learned combination of the measures of `sts_vectors`."""
 
+import warnings
 from collections.abc import Iterable
 from typing import ClassVar
 
@@ -37,8 +38,8 @@ class MixtureSimilarity(Component):
         left, right = as_texts(left), as_texts(right)
         labels = as_labels(left, right, scores, TOP)
         features = score_pairs(self._features, left, right)
-        space = self._vectors(left).stored
-        meta = {"lang": space.meta["lang"], "space": space.fingerprint, "pairs": len(labels)}
+        vectors = self._vectors(left)
+        meta = {"lang": vectors.stored.meta["lang"], "space": vectors._mark(), "pairs": len(labels)}
         self.stored = Mixture.fit(features, labels, meta)
         return self
 
@@ -49,5 +50,12 @@ class MixtureSimilarity(Component):
         return self._vectors(texts)._measures(texts, a, b, MEASURES)
 
     def _score(self, texts: list[Text], a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        if self._vectors(texts)._mark() != self.stored.meta["space"]:
+            warnings.warn(
+                "The mixture's weights were fitted on another space, or with another unit_length, "
+                "so its scores may be off. Use the space that they belong to, or fit them again "
+                "with fit() or `spacy-sts fit-mixture`.",
+                stacklevel=2,
+            )
         blank = is_blank(texts)
         return np.where(blank[a] | blank[b], 0, self.stored.predict(self._features(texts, a, b)))

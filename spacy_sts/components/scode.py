@@ -2,6 +2,7 @@
 
 # No `from __future__ import annotations` here: it breaks spaCy's validation of `initialize`.
 
+import warnings
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +20,7 @@ from ..measures.dense import dots
 from ..measures.terms import Terms
 from ..scode.embedding import Embedding
 from ..scode.masked import MaskedModel  # noqa: F401 (a saved pipeline may hold one)
+from ..scode.ngrams import UNK, NgramModel
 from ..scode.observations import Observations, Substituted, Words, content_words, with_arcs
 from ..scode.sources import open_ngrams
 from ..scode.substitutes import Source
@@ -101,7 +103,15 @@ class ScodeSimilarity(Component):
         """Place these texts and their words on the sphere, in place of any earlier fit."""
         observations, _ = self._observe(self._texts(docs))
         source = observations.source if isinstance(observations, Substituted) else None
-        parts = {"lm": source} if isinstance(source, StoredModel) else {}
+        if isinstance(observations, Substituted) and isinstance(source, NgramModel):
+            unknown = (source.ids(observations.tokens.strings) == UNK)[observations.tokens.ids]
+            if unknown.sum() > len(unknown) / 2:
+                warnings.warn(
+                    f"The language model does not know {unknown.mean():.0%} of the tokens, so its "
+                    "substitutes say little. Use one of these texts' language and letter case.",
+                    stacklevel=2,
+                )
+        parts: dict[str, StoredModel] = {"lm": source} if isinstance(source, StoredModel) else {}
         self.stored = Embedding.fit(observations, self.stored.meta, parts)
         return self
 

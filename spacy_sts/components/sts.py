@@ -23,6 +23,8 @@ from .terms import read_terms
 from .texts import PairScorer, Text, as_labels, check_choice, is_blank, score_matrix, score_pairs
 
 LEAST_PAIRS = 10
+# Yes and no say on which side of 80% of the scale a pair belongs: 4.0, the duplicates' default.
+_LEAST_YES, _MOST_NO = 0.9, 0.64
 
 
 def sts(text: Text, other: Text) -> float:
@@ -103,7 +105,7 @@ class Similarity(Component):
         *,
         measure: str = "sts",
     ) -> "Similarity":
-        """Adapt one head to labelled pairs, on that measure's scale."""
+        """Adapt one head to labelled pairs, on that measure's scale or as True and False."""
         head, left, right = self._head(measure), self._texts(left), self._texts(right)
         labels = as_labels(left, right, scores, TOPS[measure])
         count = len(labels)
@@ -116,6 +118,9 @@ class Similarity(Component):
         reading, rows = self._read(left + right), np.arange(count)
         strangers = np.random.default_rng(0).permutation(count) + count
         labelled, mismatched = (_features(reading, rows, b) for b in (rows + count, strangers))
+        if set(labels) == {0, 1}:
+            now, top = head.predict(labelled), TOPS[measure]
+            labels = np.where(labels, now.clip(min=_LEAST_YES * top), now.clip(max=_MOST_NO * top))
         adapted = learning.adapt(head, labelled, labels, mismatched)
         self.stored = self.stored.with_parts(**{head_name(measure, self._encoder): adapted})
         return self

@@ -25,8 +25,8 @@ def read_terms(
     visible = tokens.attributes[:, 1] == 0
     if (tokens.attributes[visible, 0] == 0).any():
         raise InputError(
-            "This needs lemmas, and a Doc lacks them. Use a pipeline with a lemmatizer, such as "
-            "en_core_web_sm, and leave its tagger, attribute_ruler and lemmatizer enabled. "
+            "This needs lemmas, and a Doc lacks them. Use a pipeline with a lemmatizer (for English, "
+            "en_core_web_sm), and leave its tagger, attribute_ruler and lemmatizer enabled. "
             f"{without_lemmas}".rstrip()
         )
     forms, form_ids = tokens.strings(0)
@@ -38,8 +38,9 @@ def read_terms(
     if parse:
         if (tokens.attributes[visible, 3] == 0).any():
             raise InputError(
-                "This needs a dependency parse, and a Doc has none. Load a pipeline with a parser, "
-                "such as en_core_web_sm, or do without: vectors='basic' and input='words' need none."
+                "This needs a dependency parse, and a Doc has none. Load a pipeline with a parser "
+                "(for English, en_core_web_sm), or choose a measure that needs none, such as add "
+                "or align with basic vectors."
             )
         distances, owners = tokens.attributes[:, 2].astype(np.int64), terms.owners
         heads = np.arange(len(ids)) + distances

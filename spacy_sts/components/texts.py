@@ -64,7 +64,7 @@ class Tokens(NamedTuple):
     @classmethod
     def read(cls, texts: Sequence[Text], attributes: Sequence[int]) -> "Tokens":
         wanted = list(attributes)
-        arrays = [text.to_array(wanted).reshape(-1) for text in texts]  # type: ignore[arg-type]
+        arrays = [text.to_array(wanted).reshape(-1) for text in texts]  # type: ignore[arg-type, union-attr]
         flat = np.concatenate([np.empty(0, np.uint64), *arrays]).reshape(-1, len(wanted))
         return cls(texts, flat, np.cumsum([0, *map(len, texts)]))
 
@@ -103,7 +103,10 @@ def as_labels(
     left: Sequence[Text], right: Sequence[Text], scores: Iterable[float], top: float
 ) -> np.ndarray:
     """The labels of some pairs as an array, or an error if they cannot be learned from."""
-    labels = np.array(list(scores), np.float64)
+    try:
+        labels = np.array(list(scores), np.float64)
+    except ValueError as error:
+        raise InputError(f"A score is not a number ({error}). Convert the scores first.") from None
     if not len(left) == len(right) == len(labels) > 0:
         raise InputError(
             f"There are {len(left):,} left texts, {len(right):,} right texts and {len(labels):,} "

@@ -100,7 +100,7 @@ class VectorSimilarity(Component):
 
     def _measures(
         self,
-        texts: list[Text],
+        texts: Sequence[Text],
         a: np.ndarray,
         b: np.ndarray,
         measures: Sequence[tuple[str, str]],

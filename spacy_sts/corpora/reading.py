@@ -62,6 +62,10 @@ class Corpus:
             return [f"{self.path.resolve().name} ({len(self.files)} files)"]
         return [file.name for file in self.files]
 
+    def check_outside(self, output: Path) -> None:
+        if output.resolve().is_relative_to(self.path.resolve()):
+            raise InputError(f"{output} lies inside the corpus. Choose a folder outside it.")
+
     def _visible_files(self) -> list[Path]:
         return sorted(
             file
@@ -119,9 +123,9 @@ class Corpus:
     def _explained(self, file: Path) -> Iterator[None]:
         try:
             yield
-        except UnicodeError as error:
+        except UnicodeError:
             raise InputError(
-                f"{file} is not {self.encoding} text ({error}). "
+                f"{file} is not {self.encoding} text. "
                 "Name its encoding with --encoding, or save it as UTF-8."
             ) from None
         except LookupError:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..measures.features import LINK, NEGATED, OPPOSED, SWAPPED, WORD_FEATURES
+from ..measures.columns import BEST, LINK, NEGATED, OPPOSED, SWAPPED
 from ..measures.terms import canonical
 from ..measures.words import NEGATION, NUMBER
 from .picture import figure
@@ -14,7 +14,6 @@ from .reading import Reading
 SIDES = ("left", "right")
 # The greedy order links nearly every word. Below this cosine, a link says nothing to a reader.
 _WEAKEST_LINK = 0.35
-_BEST = WORD_FEATURES.index("best cosine in the other text")
 
 
 class Explanation(dict[str, Any]):
@@ -52,7 +51,7 @@ def explain(
     ]
     unmatched, coverage, conflicts = {}, {}, []
     for side, name in enumerate(SIDES):
-        own, best = values[side], values[side][:, _BEST]
+        own, best = values[side], values[side][:, BEST]
         loose = np.flatnonzero(own[:, LINK] < _WEAKEST_LINK).tolist()
         unmatched[name] = [{**word(side, i), "weight": float(shares[side][i])} for i in loose]
         one_sided = own[:, NEGATED].any() or not (flags[1 - side] & NEGATION).any()
@@ -64,7 +63,8 @@ def explain(
         }
         for kind, found in kinds.items():
             conflicts += [
-                {"kind": kind, "side": name, **word(side, i)} for i in np.flatnonzero(found)
+                {"kind": kind, "side": name, **word(side, i)}
+                for i in np.flatnonzero(found).tolist()
             ]
         held = np.where((best >= _WEAKEST_LINK) & ~kinds["antonym"] & ~kinds["number"], best, 0)
         coverage[name] = float(np.average(held, weights=shares[side])) if held.any() else 0.0

@@ -66,7 +66,7 @@ def network(weights: Sequence[np.ndarray], seed: int = 0, dropout: float = 0) ->
     """One network as a thinc model. weights: in the order of `Weights`, with no leading axis."""
     layers = []
     for matrix, bias in zip(weights[::2], weights[1::2]):
-        layer: Model = Linear(*matrix.T.shape)
+        layer: Any = Linear(*matrix.T.shape)
         layer.set_param("W", np.array(matrix.T, np.float32, order="C"))
         layer.set_param("b", np.array(bias, np.float32))
         layers.append(layer)
@@ -139,7 +139,9 @@ def train(
     def fit(seed: int) -> list[np.ndarray]:
         start = scaling.convert([array[seed] for array in head.weights], to_raw=False)
         model, rng = network(start, seed, schedule.dropout), np.random.default_rng(seed)
-        parameters = [(layer, name) for layer in model.layers for name in "Wb"]
+        parameters: list[tuple[Any, str]] = [
+            (layer, name) for layer in model.layers for name in "Wb"
+        ]
         anchors = [layer.get_param(name).copy() for layer, name in parameters]
         optimizer = Adam(schedule.rate, use_averages=False)
         count = -(-len(labels) // schedule.batch)

@@ -9,8 +9,9 @@ import numpy as np
 from ..kernels import kernel, slices, thread_map
 from ..measures.bags import Bags
 from ..measures.dense import unit
-from ..measures.features import Features, describe, word_mass
+from ..measures.features import Features, describe
 from ..measures.links import MAX_COSINES, check_linkable
+from ..measures.sides import word_mass
 from ..measures.terms import Terms, canonical, string_keys
 from ..measures.words import Words
 from ..spaces.table import Table

@@ -9,7 +9,7 @@ from ..kernels import kernel
 
 
 @kernel
-def dot(x: np.ndarray, y: np.ndarray) -> float:
+def dot(x: np.ndarray, y: np.ndarray) -> np.float32:
     total = np.float32(0)
     for d in range(len(x)):
         total += x[d] * y[d]

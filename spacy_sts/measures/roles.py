@@ -32,7 +32,9 @@ def find_slots(flags: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def slot_likeness(cosines: np.ndarray, own: np.ndarray, other: np.ndarray, i: int, j: int) -> float:
+def slot_likeness(
+    cosines: np.ndarray, own: np.ndarray, other: np.ndarray, i: int, j: int
+) -> np.float32:
     """The cosine of two slots. own, other: each token's row and column in `cosines`."""
     if i < 0 or j < 0:
         return np.float32(i < 0 and j < 0)

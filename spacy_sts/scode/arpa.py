@@ -30,7 +30,7 @@ def read_arpa(path: Path) -> NgramModel:
         line, cause = error.args
         raise InputError(
             f"Line {line} of {path} is not valid ARPA: {cause}. Write the model again in ARPA's "
-            "text format (KenLM's binary format cannot be read), or mend that line."
+            "text format (KenLM's binary format cannot be read)."
         ) from None
     except UNPACKING_ERRORS as error:
         raise InputError(f"{path} is cut short or unreadable ({error}). Copy it again.") from None

@@ -85,7 +85,7 @@ class Embedding(StoredModel):
         rows = np.array([self._rows.get(word, -1) for word in words], np.int64)
         points = self.arrays["word_points"][rows]
         unseen = np.flatnonzero(rows < 0)
-        points[unseen] = hashed_vectors([words[i] for i in unseen], points.shape[1])
+        points[unseen] = hashed_vectors([words[i] for i in unseen.tolist()], points.shape[1])
         return points
 
     def _hashed(self, words: Terms) -> np.ndarray:

@@ -78,7 +78,7 @@ class Substituted:
             index: dict[str, int] = {}
             used = np.flatnonzero(np.bincount(found.ids.reshape(-1)))
             ids = np.zeros(len(found.words), np.int32)
-            ids[used] = [index.setdefault(found.words[i], len(index)) for i in used]
+            ids[used] = [index.setdefault(found.words[i], len(index)) for i in used.tolist()]
             own = np.array([index.setdefault(word, len(index)) for word in self.lower], np.int32)
             columns = np.column_stack([ids[found.ids], own[self.tokens.ids[self.positions]]])
             self._found = Substitutes(list(index), columns, found.probabilities)

@@ -17,7 +17,7 @@ _LEAST_GAIN, _MOST_PASSES = 0.001, 100
 
 
 @kernel
-def _move(points: np.ndarray, updates: np.ndarray, u: int, y: int, z: int) -> float:
+def _move(points: np.ndarray, updates: np.ndarray, u: int, y: int, z: int) -> np.float32:
     """Returns u . y from before the move."""
     own, partner, stranger = points[u], points[y], points[z]
     uy = uz = yz = uu = np.float32(0)
@@ -50,7 +50,7 @@ def one_pass(points: np.ndarray, updates: np.ndarray, pairs: np.ndarray, shift: 
     total, other = 0.0, shift
     for i in range(len(pairs)):
         text, word = pairs[i, 0], pairs[i, 1]
-        total += _move(points, updates, text, word, pairs[other, 1])
+        total += float(_move(points, updates, text, word, pairs[other, 1]))
         _move(points, updates, word, text, pairs[other, 0])
         other = other + 1 if other + 1 < len(pairs) else 0
     return 2 * total / len(pairs) - 2
@@ -75,7 +75,7 @@ def fit_sphere(
     before = -np.inf
     with tqdm(desc="Fitting S-CODE", unit=" passes", delay=2, disable=not progress) as bar:
         for _ in range(_MOST_PASSES):
-            fit = one_pass(points, updates, pairs, rng.integers(len(pairs)))
+            fit = one_pass(points, updates, pairs, int(rng.integers(len(pairs))))
             bar.update()
             if fit - before <= _LEAST_GAIN:
                 break

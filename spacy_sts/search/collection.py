@@ -28,6 +28,10 @@ def as_list(texts: Iterable[str | Text], already: int = 0) -> list[str | Text]:
         raise TypeError(
             f"Expected several texts, and got one {type(texts).__name__}. Put it in a list."
         )
+    if isinstance(texts, Mapping):
+        raise TypeError(
+            "Expected texts, and got a dict. Pass its values, and to add() its keys as ids."
+        )
     listed = list(texts)
     if already + len(listed) > MAX_TEXTS:
         raise InputError(f"A collection holds {MAX_TEXTS:,} texts at most. Split it into several.")

@@ -14,6 +14,7 @@ from .wordpiece import fold
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘`´ʼ", "'"))
 # Initials, a number, a run of letters, a clitic, or any one other character.
 _WORD = re.compile(r"(?:[a-z]\.){2,}|(?:^-)?\d+(?:[.,]\d+)*|(?:[^\W\d_]|[\u0900-\u0dff])+|'s\b|\S")
+_EMOTICON = re.compile(r"[:;=]'?-?(?:(\)+)|\(+)")
 _SIGNS = frozenset("%#&")  # Unicode calls them punctuation, but they are read as words
 
 
@@ -46,6 +47,8 @@ class Lexicon:
         if token.isascii() and token.isalpha():
             word = token.lower()
             return [self._aliases.get(word, word)]
+        if face := _EMOTICON.fullmatch(token):
+            return ["🙂" if face[1] else "🙁"]
         text = fold(unicodedata.normalize("NFKC", token.translate(_APOSTROPHES)))
         if "'" in text:
             for short, full in self._contractions.items():

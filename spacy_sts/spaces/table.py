@@ -126,7 +126,7 @@ class Table(StoredModel):
         vectors, weights = _compose(arrays["codes"], arrays["scales"], flat, ends)
 
         bare = np.flatnonzero(weights == 0)
-        vectors[bare] = hashed_vectors([words[i] for i in bare], vectors.shape[1])
+        vectors[bare] = hashed_vectors([words[i] for i in bare.tolist()], vectors.shape[1])
         weights[bare] = 1  # the table is scaled so that this is a typical word's
 
         known = entry >= 0

@@ -59,7 +59,7 @@ def read_delimited(
     if not header:
         return _read(text, source, delimiter or _even_delimiter(text, source), quotes, None)
     for quoted in (True, False):  # a title may hold a stray quote
-        headers = {}
+        headers: dict[str, tuple[int, int, list[str]]] = {}
         for d in tops:
             for spaced in (False, True):
                 rows = filled(_records(start, d, quoted, source, strict=False, spaced=spaced))

@@ -12,10 +12,11 @@ from zipfile import BadZipFile
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell.cell import ERROR_CODES
 
 from ..errors import InputError
 from .layout import filled, find_header, lay_out, no_header_found, width
-from .table import Record, Table, Wanted, as_text
+from .table import NoValue, Record, Table, Wanted, as_text
 
 _MAX_ROWS, _MAX_CHARACTERS = 1_048_576, 32_767
 # XML cannot hold control characters, so Excel writes them as _x000B_, and escapes that form too.
@@ -31,10 +32,12 @@ def _records(values: Any, formulas: Any) -> Iterator[Record]:
     for line, rows in enumerate(zip(values.values, formulas.values), start=1):
         # A formula that was never calculated has no value, so its text is all that there is.
         cells = [formula if value is None else value for value, formula in zip_longest(*rows)]
-        yield line, [_unescape(cell) if isinstance(cell, str) else cell for cell in cells]
+        yield line, [_text(cell) if isinstance(cell, str) else cell for cell in cells]
 
 
-def _unescape(text: str) -> str:
+def _text(text: str) -> str:
+    if text in ERROR_CODES:
+        return NoValue(text)
     return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from ..errors import InputError
-from .table import Record, Table, Wanted, as_text, is_empty
+from .table import Record, Table, Wanted, as_text, is_empty, plain
 
 # How many rows that are not empty may stand above the header.
 MAX_TITLE_ROWS = 20
@@ -25,14 +25,29 @@ def width(cells: Sequence[object]) -> int:
 def find_header(records: Iterable[Record], wanted: Wanted) -> int | None:
     """The position of the row that names the wanted columns."""
     top = [cells for _, cells in islice(records, MAX_TITLE_ROWS + 1)]
-    matches = [i for i, cells in enumerate(top) if wanted.match(cells)]
+    sizes = [sum(not is_empty(cell) for cell in cells) for cells in top]
+
+    def is_header(i: int) -> bool:
+        names = wanted.match(top[i])
+        if names is None:
+            return False
+        # One guessed name under rows that are as full is a cell of data, such as "Question".
+        sure = len(names) > 1 or names[0] in (*wanted.given, "text")
+        return sure or all(size < max(sizes[i], 2) for size in sizes[:i])
+
+    matches = list(filter(is_header, range(len(top))))
     # A title may consist of a column's name, such as "Question", and a header has more cells.
     return next((i for i in matches if width(top[i]) > 1), matches[0] if matches else None)
 
 
 def no_header_found(source: str, first: Sequence[object], wanted: Wanted) -> InputError:
-    usual = " or ".join(" and ".join(f"'{name}'" for name in c) for c in wanted.choices[:3])
     seen = ", ".join(f"'{as_text(cell)[:30]}'" for cell in first[:12])
+    if absent := [name for name in wanted.given if plain(name) not in map(plain, first)]:
+        return InputError(
+            f"{source} has no column '{absent[0]}'. Its first row is: {seen}. "
+            "Choose from the header, or pass --no-header and give columns by number."
+        )
+    usual = " or ".join(" and ".join(f"'{name}'" for name in c) for c in wanted.choices[:3])
     return InputError(
         f"{source} has no header with {usual}. Its first row is: {seen}. "
         f"Name the columns with {wanted.flags}, or pass --no-header if that row is data."

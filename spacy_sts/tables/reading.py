@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from .delimited import read_delimited
 from .layout import filled, no_header_found
-from .table import ABSENT, MAX_BYTES, Record, Table, Wanted, check_row_count
+from .table import ABSENT, MAX_BYTES, Record, Table, Wanted, check_row_count, plain
 
 EXCEL = (".xlsx", ".xlsm")
 JSONL = (".jsonl", ".ndjson", ".json")
@@ -112,6 +112,11 @@ def _read_jsonl(text: str, source: str, wanted: Wanted) -> Table:
                 'Write one whole object on each line, such as {"text": "..."}.'
             )
         objects.append((line, record))
+    # A key is spelt as it first was, unless one record has two spellings: then they are two columns.
+    if all(len(set(map(plain, keys))) == len(keys) for keys in {tuple(r) for _, r in objects}):
+        keys, first = {key: None for _, record in objects for key in record}, dict[str, str]()
+        spelt = {key: first.setdefault(plain(key), key) for key in keys}
+        objects = [(n, {spelt[key]: cell for key, cell in record.items()}) for n, record in objects]
     columns = list({key: None for _, record in objects for key in record})
     if not wanted.match(columns):
         raise no_header_found(source, columns, wanted)

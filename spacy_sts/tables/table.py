@@ -21,6 +21,11 @@ class _Absent:
 
 ABSENT = _Absent()
 
+
+class NoValue(str):
+    """A spreadsheet's error, such as #N/A. It passes through, and counts as a missing text."""
+
+
 Record = tuple[int, list[Any]]  # the line or row of the file where it starts, and its cells
 
 
@@ -53,6 +58,7 @@ class Wanted(NamedTuple):
 
     choices: Sequence[Sequence[str]]  # sets of names, any of which will do; the best first
     flags: str  # the options that name them
+    given: Sequence[str] = ()  # the names that the user gave; the rest are guesses
 
     def match(self, header: Sequence[Any]) -> Sequence[str] | None:
         names = {plain(cell) for cell in header}
@@ -85,7 +91,7 @@ class Table:
 
     def texts(self, name: str) -> list[str]:
         i = self.position(name)
-        return [as_text(row[i]) for row in self.rows]
+        return ["" if isinstance(row[i], NoValue) else as_text(row[i]) for row in self.rows]
 
     def numbers(self, name: str) -> list[float]:
         """NaN for an empty cell. A decimal comma counts as a point, yes as 1 and no as 0."""

@@ -16,12 +16,16 @@ from .table import ABSENT, Table, as_text
 _SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".txt", "")
 
 
-def check_output(path: Path | None) -> None:
+def check_output(path: Path | None, *inputs: Path) -> None:
     """Call before long work."""
     if path is None:
         return
     if path.suffix.lower() not in _SUFFIXES:
         raise InputError(f"{path} names no format. End it in .csv, .tsv, .jsonl or .xlsx.")
+    if path.suffix.lower() == ".xlsx" and path.resolve() in map(Path.resolve, inputs):
+        raise InputError(
+            f"Writing over {path} would lose its other sheets and its formats. Choose a new name."
+        )
     check_writable(path)
 
 

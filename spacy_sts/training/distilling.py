@@ -179,7 +179,7 @@ def distill(
             f"The corpus has {len(texts)} distinct texts, too few to learn words from. "
             f"Give at least {_LEAST_TEXTS}; thousands give a useful table."
         )
-    rules = lexicon_settings(nlp.lang, nlp.Defaults.stop_words)
+    rules = lexicon_settings(str(nlp.lang), nlp.Defaults.stop_words)
     lexicon = Lexicon(rules)
     polite = _with_courtesies(texts, rules)
     vocabulary = _Vocabulary(nlp, lexicon, texts + [text for _, text in polite])

@@ -82,7 +82,7 @@ def _counted(
             yield Counts.from_disk(folder)
         except InputError:
             running[workers.executor.submit(count_shard, shard, counting)] = folder
-        while len(running) > 2 * workers.count():
+        while len(running) > 2 * workers.size():
             yield from finished()
     while running:
         yield from finished()
@@ -103,7 +103,8 @@ def build_space(
     """Count the corpus and write its space to `output`. A build that was cut off resumes."""
     check_choice("normalisation", normalisation, NORMALISATIONS)
     output = output.resolve()
-    check_target(output)
+    check_target(output, Space)
+    corpus.check_outside(output)
     nlp = _lemmatizer(pipeline, threading.get_ident())
     stop_words = () if keep_stop_words else tuple(sorted(nlp.Defaults.stop_words))
     counting = Counting(pipeline, nlp.meta["version"], normalisation, stop_words, window)

@@ -18,7 +18,7 @@ _RESUME = "Finished shards are kept, so the same command resumes the build."
 
 class Workers(NamedTuple):
     executor: Executor
-    count: Callable[[], int]  # a cluster's size may change
+    size: Callable[[], int]  # a cluster's may change
 
 
 def start_workers(scheduler: str | None) -> AbstractContextManager[Workers]:

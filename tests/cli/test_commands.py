@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -75,6 +76,7 @@ def test_mistakes_get_a_message(command, lm):
         (["--keep", "last"], "42445"),
         (["--keep", "longest"], "32335"),
         (["--within", "team"], "12145"),
+        (["--within", "team", "--within", "body"], "12345"),
         (["--min-score", "5"], "12315"),
     ],
 )
@@ -99,14 +101,12 @@ def test_a_filled_review_file_feeds_evaluate_and_fit(command):
     command("fit", "review.csv", "mine", fails="Fill in that column")
     review = rows(Path("review.csv").read_text())
     assert all((float(row["score"]) >= 4) == (row["merged"] == "yes") for row in review)
-    for row in review:  # a user for whom a place matters
-        row["label"] = (
-            "Yes"
-            if (" in " in row["text1"]) + (" at " in row["text1"]) + (" on " in row["text1"])
-            == (" in " in row["text2"]) + (" at " in row["text2"]) + (" on " in row["text2"])
-            else "no"
-        )
+    for row in review:  # a user for whom it matters whether a place is named
+        places = {bool(re.search(" (in|on|at) ", row[side])) for side in ("text1", "text2")}
+        row["label"] = "Yes" if len(places) == 1 else "no"
     write("review.csv", review[0], [row.values() for row in review])
+    command("dedupe", "t.txt", "--review", "review.csv", fails="overwrite the labels")
+    command("score", "out.xlsx", "-o", "out.xlsx", fails="other sheets")
     command("fit", "review.csv", "mine")
     before, after = (
         json.loads(command("evaluate", "review.csv", "--method", "sts", "--json", *model).out)[

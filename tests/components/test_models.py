@@ -83,6 +83,22 @@ def test_a_saved_pipeline_needs_the_folder_no_more(space, new_parser, tmp_path):
     assert loaded(PAIR[0])._.sts_align(loaded(PAIR[1])) == expected
 
 
+def test_a_mixture_on_another_space_warns(space, new_parser):
+    nlp = own_pipeline("sts_vectors", new_parser, space)
+    nlp.add_pipe("sts_mixture")
+    with pytest.warns(UserWarning, match="fitted on another space"):
+        nlp(PAIR[0])._.sts_mixture(nlp(PAIR[1]))
+
+
+def test_a_folder_that_appears_later_is_used(space, tmp_path):
+    nlp = spacy.blank("en")
+    component = nlp.add_pipe("sts_vectors", config={"model": str(tmp_path / "late")})
+    with pytest.raises(ValueError, match="There is no model"):
+        nlp("text")
+    shutil.copytree(space, tmp_path / "late")
+    assert "bread" in component.dimensions
+
+
 def truncate(folder):
     file = max(folder.glob("*.npy"), key=lambda f: f.stat().st_size)
     file.write_bytes(file.read_bytes()[:200])

@@ -86,6 +86,12 @@ def test_what_is_missing_is_explained(tmp_path, lm):
             scode.fit([nlp("Some text.")])
 
 
+def test_a_language_model_that_knows_few_of_the_words_warns(lm):
+    nlp, scode = blank(input="substitutes", lm=str(lm))
+    with pytest.warns(UserWarning, match="does not know 75%"):
+        scode.fit([nlp("Der Hund bellt.")])
+
+
 def test_the_config_fits_it_and_the_language_model_is_saved(lm, corpus, tmp_path, pytestconfig):
     copy = shutil.copytree(lm, tmp_path / "lm")
     paths = {"paths.lm": str(copy), "paths.texts": str(corpus)}

@@ -119,6 +119,14 @@ def test_fit_adapts_one_head_of_one_pipeline(sts, measure, top):
     assert np.array_equal(*(c.pairs(left, right, measure=other) for c in (component, shipped)))
 
 
+def test_true_and_false_say_on_which_side_of_four_a_pair_belongs():
+    nlp = spacy.blank("en")
+    component = nlp.add_pipe("sts")
+    left, right = (list(nlp.pipe(sentences(300, seed))) for seed in (1, 2))
+    alike = component.pairs(left, right) > 2
+    assert np.median(component.fit(left, right, alike.tolist()).pairs(left, right)[alike]) > 3.8
+
+
 def test_fit_refuses_what_it_cannot_learn_from():
     nlp = spacy.blank("en")
     component, docs = nlp.add_pipe("sts"), list(nlp.pipe(sentences(12)))

@@ -5,7 +5,8 @@ import pytest
 from samples import TEXTS
 
 from spacy_sts.heads import learning
-from spacy_sts.measures.features import PAIR_FEATURES, TEXT_FEATURES, WORD_FEATURES, describe
+from spacy_sts.measures import columns as col
+from spacy_sts.measures.features import describe
 from spacy_sts.training.distilling import train_epoch
 
 
@@ -35,30 +36,28 @@ def test_features_follow_their_definitions(reading, features):
     for pair in range(6):
         own, other = texts[pair + 1], texts[pair]
         rows = slice(*features.offsets[2 * pair + 1 :][:2])
-        found = dict(zip(WORD_FEATURES, features.words[rows].T, strict=True))
+        found = features.words[rows].T
         cosines = words.vectors[own] @ words.vectors[other].T
         sums = [masses(ids) @ words.vectors[ids] for ids in (own, other)]
         partners, shares = features.partners[rows], masses(own) / masses(own).sum()
         assert len(set(partners[partners >= 0])) == (partners >= 0).sum()
         expected = {
-            "cosine of its link": np.where(partners >= 0, cosines[range(len(own)), partners], 0),
-            "best cosine in the other text": cosines.max(axis=1).clip(0),
-            "cosine with its own sum": [cosine(v, sums[0]) for v in words.vectors[own]],
-            "cosine with the other sum": [cosine(v, sums[1]) for v in words.vectors[own]],
-            "share of its text's weight": np.sqrt(shares),
-            "weight": np.log1p(words.weights[own]),
-            "is a number": np.isfinite(words.values[own]).astype(float),
-            "is a verb": words.parts[own, 1],
-            "frequency": words.frequencies[own],
+            col.LINK: np.where(partners >= 0, cosines[range(len(own)), partners], 0),
+            col.BEST: cosines.max(axis=1).clip(0),
+            col.OWN_SUM: [cosine(v, sums[0]) for v in words.vectors[own]],
+            col.OTHER_SUM: [cosine(v, sums[1]) for v in words.vectors[own]],
+            col.SHARE: np.sqrt(shares),
+            col.WEIGHT: np.log1p(words.weights[own]),
+            col.IS_NUMBER: np.isfinite(words.values[own]).astype(float),
+            col.IS_VERB: words.parts[own, 1],
+            col.FREQUENCY: words.frequencies[own],
         }
         for name, values in expected.items():
             assert found[name] == pytest.approx(values, abs=2e-4), name
-        text = dict(zip(TEXT_FEATURES, features.texts[2 * pair + 1], strict=True))
-        assert text["weighted best cosine"] == pytest.approx(
-            shares @ cosines.max(axis=1).clip(0), abs=1e-4
-        )
-        both = dict(zip(PAIR_FEATURES, features.pairs[pair], strict=True))
-        assert both["cosine of sums"] == pytest.approx(cosine(*sums), abs=1e-5)
+        text = features.texts[2 * pair + 1]
+        assert text[col.MEAN_BEST] == pytest.approx(shares @ cosines.max(axis=1).clip(0), abs=1e-4)
+        both = features.pairs[pair]
+        assert both[col.SUMS] == pytest.approx(cosine(*sums), abs=1e-5)
         assert cosine(*reading.vectors()[pair : pair + 2]) == pytest.approx(cosine(*sums), abs=1e-5)
 
 

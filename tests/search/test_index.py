@@ -82,6 +82,7 @@ def test_a_refused_call_changes_nothing(sts, monkeypatch):
     index.add(["a dog"])
     for arguments, message in [
         (("a cat",), "in a list"),
+        (({"id": "a cat"},), "keys as ids"),
         ((["a cat", None],), "Text 1"),
         ((["a cat"], [1, 2]), "one id a text"),
         ((["a cat"], [1.5]), "str\\(\\)"),

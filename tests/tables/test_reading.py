@@ -88,7 +88,7 @@ def test_excel_with_a_title_and_several_sheets(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Notes"])
     sheet = book.create_sheet("Pairs")
-    for row in (["Report"], [], ["Text1", "Text2"], ["=1+", 7], [], ["only one"]):
+    for row in (["Report"], [], ["Text1", "Text2"], ["=1+", 7], [], ["only one", "#N/A"]):
         sheet.append(row)
     book.save(file := tmp_path / "f.xlsx")
     assert read_pairs(file, None, None, Dialect())[1:] == (["=1+", "only one"], ["7", ""])
@@ -111,6 +111,19 @@ def test_excel_with_a_title_and_several_sheets(tmp_path):
 def test_single_texts(tmp_path, content, name):
     (tmp_path / name).write_text(content, newline="")
     assert read_texts(tmp_path / name, None, "--text", Dialect())[1] == ['Hi, "you"; all', "NA"]
+
+
+def test_a_cell_of_data_is_not_taken_for_the_header(tmp_path):
+    (tmp_path / "f.csv").write_text(
+        "id,type,summary\n1,Bug,crash\n2,Question,how to pay\n3,Bug,jam\n"
+    )
+    with pytest.raises(InputError, match="--text"):
+        read_texts(tmp_path / "f.csv", None, "--text", Dialect())
+
+
+def test_jsonl_keys_in_any_letter_case(tmp_path):
+    content = '{"Text1": "a", "text2": "b"}\n{"text1": "c", "TEXT2": "d"}'
+    assert read(tmp_path, content, "f.jsonl")[1:] == (["a", "c"], ["b", "d"])
 
 
 cells = st.text('ab=",;\t\n\r _x0001_\x01é', max_size=8).map("a".__add__) | st.just("=1+1")
