@@ -1,8 +1,11 @@
 """Compiling inner loops, and running them on several threads."""
 
 import os
+import zlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -15,8 +18,18 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
+@cache
+def _stamp(folder: Path) -> str:
+    """A digest of the sources that the kernels in a folder may call."""
+    files = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("measures/*.py")})
+    return f"{zlib.crc32(b''.join(file.read_bytes() for file in files)):08x}"
+
+
 def kernel(function: F) -> F:
     """Compile a function on first use. It releases the GIL, and is cached on disk if it can be."""
+    # numba notices a change only in the function's own file, and would go on using the old code
+    # of a kernel that it calls in another. The name is part of the cache's key.
+    function.__qualname__ += "_" + _stamp(Path(function.__code__.co_filename).parent)
     # Reassociation lets sums use vector instructions. NaN and infinity keep their meaning.
     options = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
     try:
