@@ -1,5 +1,6 @@
 import json
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -50,6 +51,16 @@ ORDERINGS = {
 @pytest.mark.parametrize("kind", ORDERINGS)
 def test_orderings(sts, kind):
     text, closer, further = sts.pipe(ORDERINGS[kind])
+    assert text._.sts(closer) > text._.sts(further)
+
+
+with open(Path(__file__).with_name("orderings.tsv"), encoding="utf8") as file:
+    COMPLAINTS = [line.rstrip("\n").split("\t") for line in file][1:]  # model-labelled too
+
+
+@pytest.mark.parametrize("row", COMPLAINTS, ids=lambda row: row[0])
+def test_what_users_of_other_tools_complain_of(sts, row):
+    text, closer, further = sts.pipe(row[1:])
     assert text._.sts(closer) > text._.sts(further)
 
 
