@@ -13,7 +13,9 @@ from spacy_sts.scode.sources import open_ngrams
 FOLDERS = {"sts_vectors": "space", "sts_mixture": "mixture", "sts_scode": "scode", "sts": "scorer"}
 
 
-@pytest.mark.parametrize("sample", sorted(Path(__file__).with_name("stored").iterdir()), ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "sample", sorted(Path(__file__).with_name("stored").iterdir()), ids=lambda p: p.name
+)
 def test_stored_models_docs_and_index(sample):
     expected, nlp = json.loads((sample / "expected.json").read_text()), spacy.blank("en")
     for name, config in expected["components"].items():  # as spacy.load does it
