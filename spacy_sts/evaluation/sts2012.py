@@ -18,9 +18,11 @@ _WEIGHTS = {**{name: name for name in STS2012_TRAIN}, "OnWN": "MSRvid", "SMTnews
 _TOTALS = ("ALL", "ALLnrm", "Mean")
 _UNIT = ", unit length"
 _MIXED = ["basic/add", "ctx/add", "basic/align", "overlap"]
+# Each mixture's measures and ridge penalty. 0.3 carried over best from one training set to another.
 _MIXTURES = {
-    "mixture": _MIXED,
-    "mixture" + _UNIT: [name + _UNIT if name.endswith("add") else name for name in _MIXED],
+    "mixture": (_MIXED, 0.0),
+    "mixture" + _UNIT: ([name + _UNIT if name.endswith("add") else name for name in _MIXED], 0.0),
+    "mixture, ridge": (_MIXED, 0.3),
 }
 
 
@@ -74,12 +76,12 @@ def _columns(scores: dict[str, np.ndarray], names: list[str]) -> np.ndarray:
     return np.column_stack([scores[name] for name in names])
 
 
-def _cross_validated(features: np.ndarray, gold: np.ndarray) -> float:
+def _cross_validated(features: np.ndarray, gold: np.ndarray, ridge: float = 0) -> float:
     folds = np.random.default_rng(0).permutation(len(gold)) % 10
     scores = np.empty(len(gold))
     for fold in range(10):
         held = folds == fold
-        scores[held] = Mixture.fit(features[~held], gold[~held], {}).predict(features[held])
+        scores[held] = Mixture.fit(features[~held], gold[~held], {}, ridge).predict(features[held])
     return 100 * pearson(scores, gold)
 
 
@@ -98,9 +100,9 @@ def training_tables(
     for name, pairs in sets.items():
         for system, scores in measured[name].items():
             training.setdefault(system, {})[name] = 100 * pearson(scores, pairs.gold)
-        for system, parts in _MIXTURES.items():
+        for system, (parts, ridge) in _MIXTURES.items():
             features = _columns(measured[name], parts)
-            training.setdefault(system, {})[name] = _cross_validated(features, pairs.gold)
+            training.setdefault(system, {})[name] = _cross_validated(features, pairs.gold, ridge)
         for part in _MIXED:
             features = _columns(measured[name], [other for other in _MIXED if other != part])
             change = _cross_validated(features, pairs.gold) - training["mixture"][name]
@@ -118,17 +120,17 @@ def tables(nlp: Language, folder: Path) -> list[Table]:
     on_train = {name: _measure(nlp, pairs) for name, pairs in trains.items()}
     on_test = {name: _measure(nlp, pairs) for name, pairs in tests.items()}
 
-    def mixed(parts: list[str]) -> Callable[[str], np.ndarray]:
+    def mixed(parts: list[str], ridge: float) -> Callable[[str], np.ndarray]:
         def scores(name: str) -> np.ndarray:
             source = _WEIGHTS[name]
-            mixture = Mixture.fit(_columns(on_train[source], parts), trains[source].gold, {})
+            mixture = Mixture.fit(_columns(on_train[source], parts), trains[source].gold, {}, ridge)
             return mixture.predict(_columns(on_test[name], parts))
 
         return scores
 
     systems = {
         "basic/align": lambda name: on_test[name]["basic/align"],
-        **{system: mixed(parts) for system, parts in _MIXTURES.items()},
+        **{system: mixed(*recipe) for system, recipe in _MIXTURES.items()},
         "official baseline": lambda name: np.array(list(map(bag_of_words, *tests[name][:2]))),
     }
     results = {system: result_row(scores, tests) for system, scores in systems.items()}

@@ -23,13 +23,18 @@ class Mixture(StoredModel):
     kind = "mixture"
 
     @classmethod
-    def fit(cls, features: np.ndarray, scores: np.ndarray, meta: Mapping[str, Any]) -> "Mixture":
+    def fit(
+        cls, features: np.ndarray, scores: np.ndarray, meta: Mapping[str, Any], ridge: float = 0
+    ) -> "Mixture":
+        """ridge: a penalty on the squares and cross terms, which tames them outside the data."""
         design = monomials(features)
         if len(design) < design.shape[1]:
             raise InputError(
                 f"The mixture has {design.shape[1]} weights, and there are {len(design)} pairs to "
                 "fit them on. Give at least that many; a few hundred give stable weights."
             )
+        penalty = np.sqrt(ridge) * np.eye(design.shape[1])[features.shape[1] + 1 :]
+        design, scores = np.vstack([design, penalty]), np.pad(scores, (0, len(penalty)))
         return cls(meta, {"weights": np.linalg.lstsq(design, scores, rcond=1e-7)[0]})
 
     def predict(self, features: np.ndarray) -> np.ndarray:
