@@ -10,9 +10,11 @@ import numpy as np
 from tqdm import tqdm
 
 from ..kernels import kernel
+from .prefetch import prefetch
 
 Z = 0.166
 _FIRST_RATE, _HALF_LIFE = 0.2, 50
+_AHEAD = 2
 _LEAST_GAIN, _MOST_PASSES = 0.001, 100
 
 
@@ -49,6 +51,12 @@ def one_pass(points: np.ndarray, updates: np.ndarray, pairs: np.ndarray, shift: 
     """
     total, other = 0.0, shift
     for i in range(len(pairs)):
+        # A large fit outgrows the cache, and would otherwise wait for each of its four rows.
+        for ahead in (i + _AHEAD, other + _AHEAD):
+            for side in range(2 if ahead < len(pairs) else 0):
+                row = np.int64(points.ctypes.data) + pairs[ahead, side] * points.strides[0]
+                for line in range(0, points.strides[0], 64):
+                    prefetch(row + line)
         text, word = pairs[i, 0], pairs[i, 1]
         total += float(_move(points, updates, text, word, pairs[other, 1]))
         _move(points, updates, word, text, pairs[other, 0])
