@@ -76,7 +76,7 @@ def test_settings_are_stored_and_used(command, corpus):
         ("a.txt", b"Too little text.", "--min-count"),
         ("a.txt", b"...", "--min-count"),
         ("a.txt", "café".encode("cp1252"), "--encoding"),
-        ("a.txt.gz", gzip.compress(b"text")[:-6], "Copy it again"),
+        ("a.txt.gz", gzip.compress(b"text", mtime=0)[:-6], "Copy it again"),
         ("a.jsonl", b'{"text": "a"}\n{"body": "b"}', 'Line 2 .* "text"'),
         ("a.spacy", b"junk", "DocBin"),
     ],
