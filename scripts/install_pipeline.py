@@ -4,6 +4,7 @@ The pipelines are not on PyPI. `spacy download` gets them from GitHub. Where a c
 PATH, conda-forge's build is used instead, which also works where GitHub cannot be reached.
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -25,7 +26,9 @@ def conda_package(spec: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as scratch:
         prefix = Path(scratch, "env")
         create = [CONDA, "create", "-qy", "-p", str(prefix), "-c", "conda-forge", "--no-deps", spec]
-        subprocess.run(create, check=True, stdout=sys.stderr)
+        # A cache of its own: the shared one is locked by any other install, and would keep gigabytes.
+        environment = {**os.environ, "CONDA_PKGS_DIRS": str(Path(scratch, "packages"))}
+        subprocess.run(create, check=True, stdout=sys.stderr, env=environment)
         yield prefix
 
 
