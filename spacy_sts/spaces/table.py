@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 from rapidfuzz.distance import OSA
-from rapidfuzz.process import extractOne
+from rapidfuzz.process import extract
 
 from ..kernels import kernel
 from ..measures.terms import hashed_vectors, scramble
@@ -20,6 +20,9 @@ from .lexicon import Lexicon
 from .wordpiece import MAX_WORD, split_word
 
 _SHORTEST_TYPO = 5
+# A wrong or stray letter could be any of the alphabet, so each such slip is that much rarer than
+# one that swaps, drops or doubles a letter.
+_ALPHABET = 26
 
 
 @kernel
@@ -96,22 +99,27 @@ class Table(StoredModel):
 
     @cached_property
     def _spelt_like(self) -> dict[tuple[str, int], list[str]]:
-        """Common words by first letter and by the length of a misspelling, commonest first."""
+        """Common words by first letter and by the length of a misspelling."""
         counts = self.arrays["counts"]
         groups = defaultdict(list)
-        for row in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= 5)].tolist():
+        for row in np.flatnonzero(counts >= 5).tolist():
             word = self.entries[row]
             for length in range(len(word) - 1, len(word) + 2):
                 groups[word[0], length].append(word)
         return dict(groups)
 
     def _corrected(self, word: str) -> int:
-        """The row of the commonest word that is one slip of the finger away, or -1."""
+        """The row of the likeliest word that is one slip of the finger away, or -1."""
         if len(word) < _SHORTEST_TYPO or not word.isalpha():
             return -1
         candidates = self._spelt_like.get((word[0], len(word)), ())
-        found = extractOne(word, candidates, scorer=OSA.distance, score_cutoff=1)
-        return self.rows[found[0]] if found else -1
+        near = extract(word, candidates, scorer=OSA.distance, score_cutoff=1, limit=None)
+
+        def likelihood(meant: str) -> float:
+            stray = len(meant) <= len(word) and set(meant) != set(word)
+            return self.arrays["counts"][self.rows[meant]] / (_ALPHABET if stray else 1)
+
+        return self.rows[max((meant for meant, *_ in near), key=likelihood)] if near else -1
 
     def look_up(self, words: Sequence[str]) -> Words:
         """A word is an entry, a misspelt entry, a sum of pieces, or else a hashed vector."""

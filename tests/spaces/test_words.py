@@ -56,3 +56,8 @@ def test_the_encoder_reads_a_long_text_to_its_end():
         [start + "Lions hunt zebras. " * 50, start + "Stocks fell today. " * 50]
     )
     assert a @ b < 0.8
+
+
+@pytest.mark.parametrize("typed, meant", [("cancle", "cancel"), ("pasword", "password")])
+def test_a_swapped_or_dropped_letter_is_likelier_than_a_wrong_one(table, typed, meant):
+    np.testing.assert_array_equal(*table.look_up([typed, meant]).vectors)
