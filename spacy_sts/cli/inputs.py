@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..components.texts import MAX_TOKENS
 from ..errors import InputError
 from ..evaluation.gold import Pairs
 from ..tables.reading import Dialect, read_table
@@ -23,6 +24,7 @@ _PAIR_NAMES = (
 _TEXT_NAMES = ("text", "sentence", "question", "body", "message", "description", "query")
 # "label" comes first: a review file also has our own "score".
 _LABEL_NAMES = ("label", "gold", "score", "similarity", "rating", "relatedness_score")
+_MAX_CHARACTERS = 1_000_000  # spaCy's `max_length`
 
 
 def note(message: str) -> None:
@@ -38,6 +40,19 @@ def open_table(path: Path, wanted: Wanted, dialect: Dialect, *, lines: bool = Fa
     if table.title_rows:
         note(f"Left out {rows(table.title_rows)} of title above the header of {table.source}.")
     return table
+
+
+def check_lengths(table: Table, texts: list[str]) -> list[str]:
+    """Refuse an overlong text by its line, and before any other has been scored."""
+    for line, text in zip(table.lines, texts):
+        if len(text) > _MAX_CHARACTERS or (
+            len(text) > MAX_TOKENS and len(text.split()) > MAX_TOKENS
+        ):
+            raise InputError(
+                f"The text on line {line} of {table.source} is over the limit of {MAX_TOKENS:,} "
+                f"words or {_MAX_CHARACTERS:,} characters. Compare its chapters or paragraphs instead."
+            )
+    return texts
 
 
 class PairTable(NamedTuple):
@@ -57,7 +72,7 @@ def read_pairs(path: Path, left: str | None, right: str | None, dialect: Dialect
     wanted = Wanted(choices, "--left and --right", [name for name in (left, right) if name])
     table = open_table(path, wanted, dialect)
     names = wanted.match(table.columns) or wanted.choices[0]
-    return PairTable(table, table.texts(names[0]), table.texts(names[1]))
+    return PairTable(table, *(check_lengths(table, table.texts(name)) for name in names))
 
 
 def read_labelled(

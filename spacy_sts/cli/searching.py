@@ -16,7 +16,7 @@ from ..tables.reading import Dialect, read_table
 from ..tables.table import Table, Wanted
 from ..tables.writing import check_output, write_table
 from . import options
-from .inputs import note, read_texts, rows
+from .inputs import check_lengths, note, read_texts, rows
 from .methods import scorer_pipeline
 
 _REVIEWED = 100  # merges, and as many misses
@@ -40,11 +40,11 @@ def _patterns(ignore: Sequence[str] | None) -> list[re.Pattern[str]]:
         ) from None
 
 
-def _cleaned(texts: list[str], patterns: Sequence[re.Pattern[str]]) -> list[str]:
+def _cleaned(table: Table, texts: list[str], patterns: Sequence[re.Pattern[str]]) -> list[str]:
     texts = [text.replace("\r\n", "\n") for text in texts]
     for pattern in patterns:
         texts = [pattern.sub(" ", text) for text in texts]
-    return [text.strip() for text in texts]
+    return check_lengths(table, [text.strip() for text in texts])
 
 
 def _note_blanks(texts: Sequence[str], outcome: str) -> None:
@@ -111,7 +111,7 @@ def dedupe(
     if review and review.is_file() and _has_labels(review):
         raise InputError(f"--review would overwrite the labels in {review}. Give it a new name.")
     table, texts = read_texts(file, text, "--text", dialect)
-    texts = _cleaned(texts, patterns)
+    texts = _cleaned(table, texts, patterns)
     keys = [[value.strip().casefold() for value in table.texts(name)] for name in within or ()]
     order = np.arange(len(texts))[:: -1 if keep == "last" else 1]
     if keep == "longest":
@@ -158,7 +158,7 @@ def match(
     check_output(output, left_file, right_file)
     table, queries = read_texts(left_file, left or text, "--left or --text", dialect)
     others, texts = read_texts(right_file, right or text, "--right or --text", dialect)
-    queries, texts = _cleaned(queries, patterns), _cleaned(texts, patterns)
+    queries, texts = _cleaned(table, queries, patterns), _cleaned(others, texts, patterns)
     usable = [i for i, own in enumerate(texts) if own]
     if not usable:
         raise InputError(f"{others.source} has no text to match. Name its column with --right.")

@@ -7,6 +7,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..corpora.spacing import space_out
 from ..errors import InputError
 from .texts import check_length
 
@@ -36,7 +37,7 @@ def tokenize(nlp: Language, text: str) -> Doc:
             f"The text '{text[:30]}...' has {len(text):,} characters, and the limit is "
             f"{nlp.max_length:,}. Compare its chapters or paragraphs instead."
         )
-    doc = nlp.make_doc(text)
+    doc = nlp.tokenizer(space_out(text))
     check_length(doc)
     return doc
 

@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..files import COMPRESSIONS, UNPACKING_ERRORS, unpacked
+from .spacing import space_out
 
 _FORMATS = {
     ".txt": "text",
@@ -168,7 +169,7 @@ def _texts(lines: Iterable[str], file: Path) -> Iterator[str]:
         line = line.removeprefix("\ufeff")
         if line.strip():
             text = _record_text(line, f"Line {number} of {file}") if jsonl else line
-            yield from _PIECE.findall(text.strip())
+            yield from _PIECE.findall(space_out(text.strip()))
 
 
 def _record_text(line: str, where: str) -> str:

@@ -204,3 +204,23 @@ def test_distill_for_another_language(command, tmp_path, monkeypatch):
     )
     assert near > far + 1
     command("score", "f.csv", "--model", "de", "--method", "sts-encoder", fails="English only")
+
+
+@pytest.mark.parametrize(
+    "run",
+    ["x" * 999_000, "!" * 50_000, "_" * 50_000, "(😀" * 20_000, "key:" * 45_000],
+    ids=lambda text: text[:4],
+)
+def test_a_long_run_with_no_space_does_not_stall_the_tokenizer(command, run):
+    write("f.csv", ["text1", "text2"], [[f"Help{run}", f"Help{run}"], [f"Help{run}", TEXTS[0]]])
+    same, other = (float(row["score"]) for row in rows(command("score", "f.csv").out))
+    assert same == 5 and other < 3
+
+
+@pytest.mark.parametrize("long", ["x" * 1_000_001, "a b " * 50_001], ids=lambda text: text[:4])
+def test_an_overlong_text_is_refused_by_its_line(command, long):
+    write("f.csv", ["text", "other"], [TEXTS[:2], [long, "A cat."]])
+    command("score", "f.csv", "--left", "other", "--right", "text", fails="line 3 of f.csv")
+    command("dedupe", "f.csv", fails="line 3 of f.csv")
+    command("match", "f.csv", "f.csv", fails="line 3 of f.csv")
+    assert len(rows(command("dedupe", "f.csv", "--ignore", "^[xab ]{99,}").out)) == 2
