@@ -15,6 +15,7 @@ from .prefetch import prefetch
 Z = 0.166
 _FIRST_RATE, _HALF_LIFE = 0.2, 50
 _AHEAD = 2
+_BLOCK = 4096
 _LEAST_GAIN, _MOST_PASSES = 0.001, 100
 
 
@@ -54,9 +55,10 @@ def one_pass(points: np.ndarray, updates: np.ndarray, pairs: np.ndarray, shift: 
         # A large fit outgrows the cache, and would otherwise wait for each of its four rows.
         for ahead in (i + _AHEAD, other + _AHEAD):
             for side in range(2 if ahead < len(pairs) else 0):
-                row = np.int64(points.ctypes.data) + pairs[ahead, side] * points.strides[0]
-                for line in range(0, points.strides[0], 64):
-                    prefetch(row + line)
+                u, size = np.int64(pairs[ahead, side]), points.strides[0]
+                for line in range(0, size + 64, 64):  # a row need not start where a line does
+                    prefetch(np.int64(points.ctypes.data) + u * size + line)
+                prefetch(np.int64(updates.ctypes.data) + u * updates.strides[0])
         text, word = pairs[i, 0], pairs[i, 1]
         total += float(_move(points, updates, text, word, pairs[other, 1]))
         _move(points, updates, word, text, pairs[other, 0])
@@ -69,12 +71,16 @@ def fit_sphere(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The points of the texts and of the words, from the observed pairs (texts[i], words[i]).
 
-    Stops, as the authors' program does, when a pass gains 0.001 or less.
+    The texts must be numbered in random order, as by a hash. Stops, as the authors' program does,
+    when a pass gains 0.001 or less.
     """
     rng, count = np.random.default_rng(seed), int(texts.max()) + 1
     pairs = np.empty((len(texts), 2), np.int32)
     pairs[:, 0], pairs[:, 1] = texts, words + count
     rng.shuffle(pairs.view(np.int64).reshape(-1))
+    if count > _BLOCK:
+        # A pass takes the texts block by block, so that their points stay in the processor's cache.
+        pairs = pairs[np.argsort(pairs[:, 0] // _BLOCK, kind="stable")]
     points = np.zeros((count + int(words.max()) + 1, -(-dim // 16) * 16), np.float32)
     # Padding stays zero, and spares the vector instructions a remainder.
     points[:, :dim] = rng.standard_normal((len(points), dim), np.float32)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from spacy_sts.scode.sphere import one_pass
+from spacy_sts.scode.sphere import fit_sphere, one_pass
 
 
 def test_a_pass_follows_the_formula():
@@ -22,3 +22,12 @@ def test_a_pass_follows_the_formula():
             updates[pair[side]] += 1
     np.testing.assert_allclose(fast, points, atol=1e-4)
     np.testing.assert_allclose(fit, -np.mean(distances), atol=1e-4)
+
+
+def test_texts_of_different_blocks_lie_close_if_they_share_words():
+    rng = np.random.default_rng(0)
+    topics = rng.integers(0, 20, 10_000)
+    texts = np.repeat(np.arange(len(topics)), 6)
+    points, _ = fit_sphere(texts, 10 * topics[texts] + rng.integers(0, 10, len(texts)), 32, 0)
+    nearest = (points[:100] @ points[-1000:].T).argmax(axis=1)
+    assert (topics[-1000:][nearest] == topics[:100]).all()
