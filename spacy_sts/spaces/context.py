@@ -100,7 +100,7 @@ def basic_vectors(space: Space, rows: np.ndarray) -> Vectors:
     """rows: (vectors,), each a row of the space, or -1 for an unknown word."""
     indptr, indices, data = space.csr
     sizes = np.where(rows < 0, 0, space.sizes[rows])
-    norms = np.where(rows < 0, space.typical_norm, space.norms[rows])
+    norms = np.where(rows < 0, space.unknown_norm, space.norms[rows])
     return Vectors(indices, indptr[rows], data, indptr[rows], sizes, norms, len(space))
 
 

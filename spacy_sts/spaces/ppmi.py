@@ -89,5 +89,6 @@ class Space(StoredModel):
         return np.sqrt(np.add.reduceat(np.square(data), indptr[:-1], dtype=np.float64))
 
     @cached_property
-    def typical_norm(self) -> float:
-        return float(np.median(self.norms))
+    def unknown_norm(self) -> float:
+        """A long vector's length: most words of a text are common ones, and theirs are long."""
+        return float(np.percentile(self.norms, 95))
