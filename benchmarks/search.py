@@ -8,6 +8,7 @@ import numpy as np
 import peers
 import spacy
 from timing import arguments, report, timed
+from tqdm import tqdm
 
 from spacy_sts import Index, find_duplicates, group_duplicates
 from spacy_sts.corpora.reading import Corpus
@@ -60,7 +61,7 @@ def recall():
     index.add(texts)
     duplicates, hits, ranks = [], [], {True: [0], False: [0]}
     queries = rng.sample(pool[: args.queries - len(close)] + close, args.queries)
-    for number, query in enumerate(queries):
+    for number, query in enumerate(bar := tqdm(queries, unit=" queries")):
         order, whole = np.argsort(-(vectors @ vectors[query])), number < args.exhaustive
         scored, scores = order[: None if whole else args.depth], np.zeros(len(texts))
         scores[scored] = score(collection.head, reading, np.full(len(scored), query), scored)
@@ -70,6 +71,7 @@ def recall():
         best = [i for i in np.argsort(-scores, kind="stable")[:10] if scores[i] >= 3]
         hits += [i in ids for i in best]
         ranks[whole] += np.flatnonzero(np.isin(order, best)).tolist()
+        bar.set_postfix(missed=(duplicates.count(False), hits.count(False)), refresh=False)
     print(f"Deepest hit by cosine: rank {max(ranks[True])} if exhaustive, else {max(ranks[False])}")
     report(f"Recall of {len(duplicates)} duplicates at 4.0", np.mean(duplicates), at_least=0.98)
     report(f"Recall of {len(hits)} top-10 hits at 3.0", np.mean(hits), at_least=0.95)
