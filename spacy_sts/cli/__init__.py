@@ -44,5 +44,7 @@ def main() -> None:
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+    except MemoryError:
+        sys.exit("Error: Out of memory. Split the input, or give the command more memory.")
     except (InputError, MissingExtra, OSError) as error:
         sys.exit(f"Error: {error}")

@@ -1,16 +1,18 @@
 """Delimited text: which character separates the cells, and whether quotes are syntax or text."""
 
 import csv
-import io
+import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from ..errors import InputError
 from .layout import MAX_TITLE_ROWS, filled, find_header, lay_out, no_header_found, width
-from .table import MAX_BYTES, Record, Table, Wanted, check_row_count
+from .table import MAX_BYTES, MAX_ROWS, Record, Table, Wanted, check_row_count
 
 DELIMITERS = ("\t", ",", ";", "|")
 _ONE_COLUMN = "\x1f"  # a separator that does not occur
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 def _records(
@@ -24,7 +26,9 @@ def _records(
 ) -> Iterator[Record]:
     csv.field_size_limit(MAX_BYTES)
     reader = csv.reader(
-        io.StringIO(text, newline=""),
+        (
+            line[0] for line in _LINE.finditer(text)
+        ),  # StringIO would copy it, at four bytes a letter
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
         strict=strict,
@@ -76,7 +80,9 @@ def read_delimited(
     title_rows, line, names = headers[chosen]
     spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
     # The title gives way to empty lines, which keeps the line numbers.
-    body = "\n" * (line - 1) + "".join(islice(io.StringIO(text, newline=""), line - 1, None))
+    body = (
+        "\n" * (line - 1) + text[sum(len(m[0]) for m in islice(_LINE.finditer(text), line - 1)) :]
+    )
     table = _read(body, source, chosen if len(names) > 1 else _ONE_COLUMN, quotes, 0, spaced)
     table.title_rows = title_rows
     return table
@@ -108,8 +114,10 @@ def _read(
     spaced: bool = False,
 ) -> Table:
     def parse(quoted: bool) -> list[Record]:
-        records = list(filled(_records(text, delimiter, quoted, source, spaced=spaced)))
-        check_row_count(len(records), source)
+        rows = partial(_records, text, delimiter, quoted, source, spaced=spaced)
+        if max(text.count("\n"), text.count("\r")) >= MAX_ROWS:  # count before any row is kept
+            check_row_count(sum(bool("".join(cells).strip()) for _, cells in rows()), source)
+        records = list(filled(rows()))
         if not records:
             raise InputError(f"{source} holds no rows. Give a file with at least one.")
         return records

@@ -175,3 +175,13 @@ def test_fuzzed_files_are_read_or_refused(tmp_path, suffix, where, removed, adde
         assert f"f{suffix}" in str(error)
     else:
         assert all(len(row) == len(table.columns) for row in table.rows)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_the_limit_counts_rows_and_not_lines(tmp_path, monkeypatch, end):
+    for module in ("table", "delimited"):
+        monkeypatch.setattr(f"spacy_sts.tables.{module}.MAX_ROWS", 3)
+    lines = ["text1,text2", "", 'a,"b', "", 'c"', "d,e"]
+    assert read(tmp_path, end.join(lines)).left == ["a", "d"]
+    with pytest.raises(InputError, match="over 3 rows"):
+        read(tmp_path, end.join([*lines, "f,g"]))
