@@ -145,8 +145,8 @@ class StoredModel:
             kind, version = manifest["kind"], manifest["version"]
             if cls is not StoredModel and kind != cls.kind:
                 raise InputError(
-                    f"{source} holds a model of the kind '{kind}', and a '{cls.kind}' is needed "
-                    f"here. Give the folder of a {cls.kind}."
+                    f"{source} holds a model of the kind '{kind}', and '{cls.kind}' is needed "
+                    "here. Give the folder of one of that kind."
                 )
             found = StoredModel._kinds.get(kind)
             if found is None or version > found.version:

@@ -22,7 +22,6 @@ _PAIR_NAMES = (
     ("left", "right"),
 )
 _TEXT_NAMES = ("text", "sentence", "question", "body", "message", "description", "query")
-# "label" comes first: a review file also has our own "score".
 _LABEL_NAMES = ("label", "gold", "score", "similarity", "rating", "relatedness_score")
 _MAX_CHARACTERS = 1_000_000  # spaCy's `max_length`
 
@@ -81,13 +80,16 @@ def read_labelled(
     """The rows that have both texts and a label."""
     pairs = read_pairs(path, left, right, dialect)
     table = pairs.table
-    found = Wanted([(name,) for name in _LABEL_NAMES], "--label").match(table.columns)
+    # The "score" of a review file is our own, and no label.
+    is_review = Wanted([("merged", "score")], "").match(table.columns)
+    names = [name for name in _LABEL_NAMES if not (is_review and name == "score")]
+    found = Wanted([(name,) for name in names], "--label").match(table.columns)
     if found and not label and found[0] != "label":
         note(f"Taking the labels from the column '{found[0]}'. --label picks another.")
     label = label or (found[0] if found else None if dialect.header else "3")
     if label is None:
         raise InputError(
-            f"{table.source} has no column called label, gold or score. "
+            f"{table.source} has no column called label. "
             f"Name the labels with --label, from: {', '.join(table.columns)}."
         )
     labels = np.array(table.numbers(label))

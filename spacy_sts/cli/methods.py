@@ -47,6 +47,11 @@ _STRINGS = {
 _WORDNET = ("lch", "lin")
 NAMES = (*RECIPES, *_STRINGS, *_WORDNET)
 _FACTORIES = {"scorer": "sts", "space": "sts_vectors", "mixture": "sts_mixture"}
+_USES = {
+    "space": " A space goes with a --method such as align.",
+    "mixture": " A mixture goes with --method mixture.",
+    "ngrams": " A language model is the `lm` of sts_scode, whose saved pipeline --pipeline takes.",
+}
 _BATCH_CHARACTERS = 1_000_000
 
 
@@ -69,6 +74,7 @@ def assign_models(folders: Sequence[Path | None] | None, methods: Sequence[str])
             raise InputError(
                 f"{folder} holds a model of the kind '{kind}', which is of no use here. "
                 + (f"Give --model a {kinds}." if kinds else "Leave out --model.")
+                + _USES.get(kind, "")
             )
         if factory in models:
             raise InputError(f"--model gives more than one {kind}. Give one of each kind.")

@@ -44,7 +44,8 @@ def corpus(
         list[str] | None,
         Option(
             help="In place of the open corpus, any of: "
-            + ", ".join([*nltk_packages.SOURCES, *gold_data.SOURCES])
+            + ", ".join([*nltk_packages.SOURCES, *gold_data.SOURCES]),
+            metavar="NAME",
         ),
     ] = None,
     gold: Annotated[Path, Option(help="The gold data, for the last three sources.")] = Path(
@@ -79,7 +80,6 @@ def build_space(
     ] = None,
 ) -> None:
     """Build a space for sts_vectors from a corpus. A build that was cut off resumes."""
-    note("If this build is cut off, the same command resumes it.")
     built = space.build_space(
         Corpus(corpus, encoding=encoding),
         output,
@@ -153,7 +153,8 @@ def clss2014(
     gold: options.Gold,
     corpus: options.CorpusPath,
     lm: Annotated[
-        list[str], Option(help="A folder from train-lm, or an ARPA file. Repeat it, the best last.")
+        list[str],
+        Option(help="From train-lm, or an ARPA file. Repeat it, the best last.", metavar="PATH"),
     ],
     seeds: Annotated[int, Option(min=1, help="How many fits each figure is the mean of.")] = 5,
     pipeline: options.Pipeline = PARSER,

@@ -93,19 +93,19 @@ def explain(
 
 
 def _cross_validated(pairs: Pairs, model: Path | None) -> np.ndarray | None:
-    folds = comparison.folds(pairs.left, pairs.right)
     scale = (pairs.gold.min(), pairs.gold.max())
-    scores = np.empty(len(folds))
-    for fold in np.unique(folds):
-        train, test = (pairs.take(np.flatnonzero(rows)) for rows in (folds != fold, folds == fold))
-        if len(train.gold) < LEAST_PAIRS or np.ptp(train.gold) == 0:
+    scores = np.empty(len(pairs.gold))
+    for fitted, held in comparison.folds(pairs.left, pairs.right):
+        train, test = pairs.take(fitted), pairs.take(held)
+        if len(fitted) < LEAST_PAIRS or np.ptp(train.gold) <= np.ptp(pairs.gold) / 4:
             note(
-                f"Left out {_FITTED}: too few pairs remain to fit on once shared texts are held out."
+                f"Left out {_FITTED}: once shared texts are held out, too few pairs with "
+                "different labels remain to fit on. It needs pairs of more texts."
             )
             return None
         nlp = scorer_pipeline(model)
         component = fit_scorer(nlp, train, "sts", scale)
-        scores[folds == fold] = component.pairs(process(nlp, test.left), process(nlp, test.right))
+        scores[held] = component.pairs(process(nlp, test.left), process(nlp, test.right))
     return scores
 
 
@@ -116,7 +116,8 @@ def evaluate(
         list[str] | None,
         Option(
             help=f"Repeat it for each method of `score`, or {_FITTED}, which is cross-validated. "
-            f"By default: sts, {_FITTED}, cross-level and ji."
+            f"By default: sts, {_FITTED}, cross-level and ji.",
+            metavar="NAME",
         ),
     ] = None,
     left: options.Left = None,
@@ -142,10 +143,10 @@ def evaluate(
         check_writable(plot)
         import_extra("matplotlib", "plot")
     pairs = read_labelled(file, left, right, label, dialect)
-    if len(pairs.gold) < 3 or np.ptp(pairs.gold) == 0:
-        raise InputError(
-            "A correlation needs three pairs or more, with labels that differ. Add some."
-        )
+    if len(pairs.gold) < 3:
+        raise InputError("A correlation needs three labelled pairs or more. Add some.")
+    if np.ptp(pairs.gold) == 0:
+        raise InputError("Every pair has the same label. Label both alike and unlike pairs.")
     scores = {}
     for name in names:
         if name != _FITTED:
@@ -153,7 +154,7 @@ def evaluate(
         elif (fitted := _cross_validated(pairs, models.get("sts"))) is not None:
             scores[name] = fitted
     if not scores:
-        raise InputError("No method is left to evaluate. Label more pairs, or add a --method.")
+        raise InputError("No method is left to evaluate. Add another --method.")
     result = comparison.compare(pairs, scores, misses)
     print(json.dumps(result, indent=1) if as_json else comparison.as_text(result))
     if plot:

@@ -20,6 +20,7 @@ from .inputs import check_lengths, note, read_texts, rows
 from .methods import scorer_pipeline
 
 _REVIEWED = 100  # merges, and as many misses
+_PER_FILE = ("encoding", "delimiter", "sheet")
 
 Texts = Annotated[
     list[str] | None, Option(help="A column of text. Repeat it to join several.", metavar="COLUMN")
@@ -28,6 +29,7 @@ Ignore = Annotated[
     list[str] | None,
     Option(help="Drop what matches before comparing, such as a signature.", metavar="REGEX"),
 ]
+OneFile = Annotated[str | None, Option(help="For that file alone.")]
 
 
 def _patterns(ignore: Sequence[str] | None) -> list[re.Pattern[str]]:
@@ -60,7 +62,7 @@ def _has_labels(review: Path) -> bool:
     return any(map(str.strip, table.texts("label")))
 
 
-def _review(texts: list[str], order: np.ndarray, grouping: Grouping) -> Table:
+def _review(texts: list[str], order: np.ndarray, grouping: Grouping, threshold: float) -> Table:
     """The pairs nearest to the threshold, from both sides. Each pair of texts stands once."""
     nearest, scores, merged = grouping
     pairs = {
@@ -70,6 +72,7 @@ def _review(texts: list[str], order: np.ndarray, grouping: Grouping) -> Table:
     ranked = sorted(pairs.items(), key=lambda item: -scores[item[1]])
     chosen = [p for p in ranked if merged[p[1]]][-_REVIEWED:]
     chosen += [p for p in ranked if not merged[p[1]]][:_REVIEWED]
+    chosen.sort(key=lambda item: abs(scores[item[1]] - threshold))
 
     def rows_of(i: int) -> list[int]:
         return (order[[nearest[i], i]] + 1).tolist()
@@ -130,10 +133,22 @@ def dedupe(
         "score": [value if own else None for value, own in zip(scores, texts)],
     }
     if review:
-        write_table(_review(texts, order, grouping), review)
+        write_table(_review(texts, order, grouping, min_score), review)
     write_table(table.extended(added), output)
     note(f"{rows(len(texts))}: {len(numbers):,} to keep, {len(texts) - len(numbers):,} to drop.")
     _note_blanks(texts, "stayed alone, with an empty score")
+
+
+def _read_side(
+    side: str, file: Path, columns: list[str] | None, dialect: Dialect, own: Sequence[str | None]
+) -> tuple[Table, list[str]]:
+    """One file of `match`. own: its options, in the order of `_PER_FILE`."""
+    given: dict[str, Any] = {name: value for name, value in zip(_PER_FILE, own) if value}
+    try:
+        return read_texts(file, columns, f"--{side} or --text", dialect._replace(**given))
+    except InputError as error:
+        # The shared option would mend this file, and could misread the other.
+        raise InputError(re.sub(f"--(?={'|'.join(_PER_FILE)})", f"--{side}-", str(error))) from None
 
 
 @options.reads_tables
@@ -150,14 +165,22 @@ def match(
     min_score: Annotated[float, Option(min=0, max=5, help="Leave out weaker matches.")] = 0.0,
     model: options.Model = None,
     output: options.Output = None,
+    left_encoding: OneFile = None,
+    right_encoding: OneFile = None,
+    left_delimiter: OneFile = None,
+    right_delimiter: OneFile = None,
+    left_sheet: OneFile = None,
+    right_sheet: OneFile = None,
     *,
     dialect: Dialect,
 ) -> None:
     """Give each left row its best right rows. A row with none is kept, with empty cells."""
     patterns = _patterns(ignore)
     check_output(output, left_file, right_file)
-    table, queries = read_texts(left_file, left or text, "--left or --text", dialect)
-    others, texts = read_texts(right_file, right or text, "--right or --text", dialect)
+    own = left_encoding, left_delimiter, left_sheet
+    table, queries = _read_side("left", left_file, left or text, dialect, own)
+    own = right_encoding, right_delimiter, right_sheet
+    others, texts = _read_side("right", right_file, right or text, dialect, own)
     queries, texts = _cleaned(table, queries, patterns), _cleaned(others, texts, patterns)
     usable = [i for i, own in enumerate(texts) if own]
     if not usable:

@@ -107,7 +107,7 @@ class Similarity(Component):
     ) -> "Similarity":
         """Adapt one head to labelled pairs, on that measure's scale or as True and False."""
         head, left, right = self._head(measure), self._texts(left), self._texts(right)
-        labels = as_labels(left, right, scores, TOPS[measure])
+        labels = as_labels(left, right, scores, TOPS[measure], yes_and_no=True)
         count = len(labels)
         if count < LEAST_PAIRS:
             raise InputError(

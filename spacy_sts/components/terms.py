@@ -39,8 +39,8 @@ def read_terms(
         if (tokens.attributes[visible, 3] == 0).any():
             raise InputError(
                 "This needs a dependency parse, and a Doc has none. Load a pipeline with a parser "
-                "(for English, en_core_web_sm), or choose a measure that needs none, such as add "
-                "or align with basic vectors."
+                "(for English, en_core_web_sm). Only ctx vectors, the mixture and S-CODE's syntax "
+                "input need one."
             )
         distances, owners = tokens.attributes[:, 2].astype(np.int64), terms.owners
         heads = np.arange(len(ids)) + distances

@@ -100,7 +100,12 @@ def check_cells(left: Sequence[object], right: Sequence[object]) -> None:
 
 
 def as_labels(
-    left: Sequence[Text], right: Sequence[Text], scores: Iterable[float], top: float
+    left: Sequence[Text],
+    right: Sequence[Text],
+    scores: Iterable[float],
+    top: float,
+    *,
+    yes_and_no: bool = False,
 ) -> np.ndarray:
     """The labels of some pairs as an array, or an error if they cannot be learned from."""
     try:
@@ -120,7 +125,13 @@ def as_labels(
         )
     if np.ptp(labels) == 0:
         raise InputError(
-            f"Every pair has the score {labels[0]:g}. Give both alike and unlike pairs."
+            f"Every pair has the same label ({labels[0]:g}). Give both alike and unlike pairs."
+        )
+    if labels.max() <= 1 and not (yes_and_no and set(labels) == {0, 1}):
+        raise InputError(
+            f"No label is above 1, and the scale runs from 0 to {top:g}. "
+            f"Multiply labels of 0 to 1 by {top:g}"
+            + ("." if yes_and_no else f", or write {top:g} for yes and 0 for no.")
         )
     return labels
 

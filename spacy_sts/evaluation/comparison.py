@@ -1,12 +1,13 @@
 """Comparing methods on a user's labelled pairs, whatever their scale."""
 
-from collections.abc import Mapping, Sequence
+import random
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 from wasabi import table as format_table
 
 from ..errors import import_extra
@@ -18,27 +19,36 @@ _RESAMPLES = 1000
 _MOST_RESAMPLED = 20_000_000
 
 
-def text_groups(left: Sequence[str], right: Sequence[str]) -> np.ndarray:
-    """A number for each pair, equal where a chain of shared texts joins two pairs."""
+def folds(
+    left: Sequence[str], right: Sequence[str], count: int = 5
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The rows to fit on and the rows to score, which share no text. Each row is scored once.
+
+    Pairs that a chain of shared texts joins stay together, unless they overfill a fold. Then the
+    chain is cut, and the pairs at a cut are not fitted on.
+    """
     index: dict[str, int] = {}
     a, b = (
-        [index.setdefault(" ".join(text.casefold().split()), len(index)) for text in side]
+        np.array([index.setdefault(" ".join(text.casefold().split()), len(index)) for text in side])
         for side in (left, right)
     )
-    graph = sparse.coo_array((np.ones(len(a)), (a, b)), shape=(len(index), len(index)))
-    return connected_components(graph, directed=False)[1][a]
-
-
-def folds(left: Sequence[str], right: Sequence[str], count: int = 5) -> np.ndarray:
-    """A fold for each pair. No text is in two folds, and they are as even as that allows."""
-    groups = text_groups(left, right)
-    sizes = np.bincount(groups)
-    fold_of, filled = np.empty(len(sizes), int), np.zeros(count)
-    shuffled = np.random.default_rng(0).permutation(len(sizes))
-    for group in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
-        fold_of[group] = filled.argmin()
-        filled[fold_of[group]] += sizes[group]
-    return fold_of[groups]
+    graph = sparse.csr_matrix((np.ones(len(a)), (a, b)), shape=(len(index), len(index)))
+    chains = connected_components(graph, directed=False)[1][a]
+    place = np.argsort(reverse_cuthill_mckee(graph))  # texts that are paired stand close
+    order = np.lexsort((np.maximum(place[a], place[b]), chains))
+    most = -(-len(a) // count)
+    parts = [
+        part
+        for chain in np.split(order, np.flatnonzero(np.diff(chains[order])) + 1)
+        for part in np.array_split(chain, -(-len(chain) // most))
+    ]
+    random.Random(0).shuffle(parts)
+    tests: list[list[int]] = [[] for _ in range(count)]
+    for part in sorted(parts, key=len, reverse=True):
+        min(tests, key=len).extend(part)
+    for test in filter(None, tests):
+        held = np.concatenate([a[test], b[test]])
+        yield np.flatnonzero(~np.isin(a, held) & ~np.isin(b, held)), np.array(test)
 
 
 def _best_threshold(scores: np.ndarray, positive: np.ndarray) -> dict[str, float]:

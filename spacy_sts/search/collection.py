@@ -43,6 +43,13 @@ def as_list(texts: Iterable[str | Text], already: int = 0) -> list[str | Text]:
     return listed
 
 
+def check_pipeline(nlp: Language) -> None:
+    if not isinstance(nlp, Language):
+        raise TypeError(
+            f"Expected a spaCy pipeline, and got {type(nlp).__name__}. Pass the nlp that holds 'sts'."
+        )
+
+
 def as_string(text: str | Text) -> str:
     return text if isinstance(text, str) else text.text
 
@@ -65,6 +72,7 @@ class Collection:
     @classmethod
     def of(cls, nlp: Language) -> "Collection":
         """An empty one, with the model that the pipeline's `sts` has now."""
+        check_pipeline(nlp)
         found = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Similarity)]
         if len(found) != 1:
             raise InputError(

@@ -14,7 +14,7 @@ from ..components.texts import Text
 from ..errors import InputError
 from ..heads.scorer import score
 from ..storage import StoredModel, pack_strings, unpack_strings
-from .collection import Collection, as_list, as_string, check_min_score
+from .collection import Collection, as_list, as_string, check_min_score, check_pipeline
 from .neighbours import Neighbours, check_searchable
 
 _BLOCK = 20_000
@@ -53,6 +53,7 @@ class Index:
     """
 
     def __init__(self, nlp: Language) -> None:
+        check_pipeline(nlp)
         self._nlp = nlp
         self._texts: list[str] = []
         self._ids: list[int | str] = []
@@ -88,6 +89,8 @@ class Index:
 
     def search(self, query: str | Text, k: int = 10, min_score: float | None = None) -> list[Hit]:
         """The k best ids, each with its best text, best first."""
+        if not isinstance(query, str | Text):
+            raise TypeError(f"The query is {query!r:.40}. Give one string, Doc or Span.")
         return self._search_many([query], k, min_score)[0]
 
     def _search_many(

@@ -7,7 +7,15 @@ from functools import partial
 from itertools import islice
 
 from ..errors import InputError
-from .layout import MAX_TITLE_ROWS, filled, find_header, lay_out, no_header_found, width
+from .layout import (
+    MAX_TITLE_ROWS,
+    filled,
+    find_header,
+    lay_out,
+    no_header_found,
+    usual_width,
+    width,
+)
 from .table import MAX_BYTES, MAX_ROWS, Record, Table, Wanted, check_row_count
 
 DELIMITERS = ("\t", ",", ";", "|")
@@ -73,8 +81,13 @@ def read_delimited(
         if headers:
             break
     else:
-        firsts = [top[0][1] for top in tops.values() if top]
-        raise no_header_found(source, max(firsts, key=len, default=[]), wanted)
+        top = max(tops.values(), key=usual_width)
+        if delimiter and usual_width(top) == 1:
+            raise InputError(
+                f"The rows of {source} are not separated by {delimiter!r}. "
+                "Give its own separator with --delimiter, or leave the choice to the file."
+            )
+        raise no_header_found(source, top, wanted)
 
     chosen = max(headers, key=lambda d: len(headers[d][2]))
     title_rows, line, names = headers[chosen]

@@ -13,6 +13,7 @@ from zipfile import BadZipFile
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ERROR_CODES
+from openpyxl.utils import get_column_letter
 
 from ..errors import InputError
 from .layout import filled, find_header, lay_out, no_header_found, width
@@ -65,7 +66,7 @@ def read_excel(path: Path, wanted: Wanted, *, sheet: str | None, header: bool) -
     headers = {name: find_header(sheets[name], wanted) if header else None for name in sheets}
     fitting = [name for name in sheets if not header or headers[name] is not None]
     if not fitting:
-        raise no_header_found(str(path), next(iter(sheets.values()))[0][1], wanted)
+        raise no_header_found(str(path), max(sheets.values(), key=len), wanted)
     if len(fitting) > 1:
         raise InputError(
             f"Several sheets of {path} fit. Give --sheet one of: {', '.join(fitting)}."
@@ -85,6 +86,10 @@ def write_excel(table: Table, file: BinaryIO) -> None:
         )
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
+    sheet.freeze_panes = "A2"
+    for i, cells in enumerate(zip(table.columns, *table.rows[:1000]), start=1):
+        longest = max(len(as_text(cell)) for cell in cells)
+        sheet.column_dimensions[get_column_letter(i)].width = min(max(longest + 2, 9), 70)
 
     def as_cell(value: Any) -> Any:
         # Excel keeps 15 digits, so a longer id stays whole only as text.

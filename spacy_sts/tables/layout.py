@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from statistics import median_high
 
 from ..errors import InputError
 from .table import Record, Table, Wanted, as_text, is_empty, plain
@@ -40,16 +41,23 @@ def find_header(records: Iterable[Record], wanted: Wanted) -> int | None:
     return next((i for i in matches if width(top[i]) > 1), matches[0] if matches else None)
 
 
-def no_header_found(source: str, first: Sequence[object], wanted: Wanted) -> InputError:
-    seen = ", ".join(f"'{as_text(cell)[:30]}'" for cell in first[:12])
-    if absent := [name for name in wanted.given if plain(name) not in map(plain, first)]:
+def usual_width(records: Iterable[Record]) -> int:
+    return median_high([width(cells) for _, cells in islice(records, 100)] or [0])
+
+
+def no_header_found(source: str, records: Sequence[Record], wanted: Wanted) -> InputError:
+    """It shows the first row that is as wide as most, since a title is narrower."""
+    least = usual_width(records)
+    header = next((cells for _, cells in records if width(cells) >= least), [])
+    seen = ", ".join(f"'{as_text(cell)[:30]}'" for cell in header[: min(width(header), 30)])
+    if absent := [name for name in wanted.given if plain(name) not in map(plain, header)]:
         return InputError(
-            f"{source} has no column '{absent[0]}'. Its first row is: {seen}. "
-            "Choose from the header, or pass --no-header and give columns by number."
+            f"{source} has no column '{absent[0]}'. Its header seems to be: {seen}. "
+            "Choose from those, or pass --no-header and give columns by number."
         )
     usual = " or ".join(" and ".join(f"'{name}'" for name in c) for c in wanted.choices[:3])
     return InputError(
-        f"{source} has no header with {usual}. Its first row is: {seen}. "
+        f"{source} has no header with {usual}. Its header seems to be: {seen}. "
         f"Name the columns with {wanted.flags}, or pass --no-header if that row is data."
     )
 

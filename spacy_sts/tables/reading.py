@@ -119,6 +119,6 @@ def _read_jsonl(text: str, source: str, wanted: Wanted) -> Table:
         objects = [(n, {spelt[key]: cell for key, cell in record.items()}) for n, record in objects]
     columns = list({key: None for _, record in objects for key in record})
     if not wanted.match(columns):
-        raise no_header_found(source, columns, wanted)
+        raise no_header_found(source, [(1, columns)], wanted)
     records = list(filled((n, [record.get(c, ABSENT) for c in columns]) for n, record in objects))
     return Table(source, columns, [cells for _, cells in records], [n for n, _ in records])

@@ -95,7 +95,7 @@ class Table:
 
     def numbers(self, name: str) -> list[float]:
         """NaN for an empty cell. A decimal comma counts as a point, yes as 1 and no as 0."""
-        numbers = []
+        numbers, answered, graded = [], [], []
         for line, text in zip(self.lines, self.texts(name)):
             try:
                 digits = _ANSWERS.get(text.strip().lower(), text)
@@ -105,9 +105,18 @@ class Table:
             if text.strip() and not math.isfinite(number):
                 raise InputError(
                     f"Line {line} of {self.source} has '{text[:40]}' in the column '{name}'. "
-                    "Write a number such as 3.5 or 3,5 there, or yes or no, or leave it empty."
+                    "Leave it empty, or label every row in one way: yes or no, or a number."
                 )
             numbers.append(number)
+            if text.strip().lower() in _ANSWERS:
+                answered.append(line)
+            elif text.strip() and number not in (0, 1):
+                graded.append(line)
+        if answered and graded:
+            raise InputError(
+                f"The column '{name}' of {self.source} has yes or no on line {answered[0]}, and a "
+                f"number on line {graded[0]}. Use one kind, and leave an unsure row empty."
+            )
         return numbers
 
     def columns_with(self, names: Iterable[str]) -> list[str]:

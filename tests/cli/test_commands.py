@@ -101,12 +101,17 @@ def test_a_filled_review_file_feeds_evaluate_and_fit(command):
     command("fit", "review.csv", "mine", fails="Fill in that column")
     review = rows(Path("review.csv").read_text())
     assert all((float(row["score"]) >= 4) == (row["merged"] == "yes") for row in review)
+    distances = [abs(float(row["score"]) - 4) for row in review]
+    assert distances == pytest.approx(sorted(distances), abs=2e-4)
     for row in review:  # a user for whom it matters whether a place is named
         places = {bool(re.search(" (in|on|at) ", row[side])) for side in ("text1", "text2")}
         row["label"] = "Yes" if len(places) == 1 else "no"
     write("review.csv", review[0], [row.values() for row in review])
     command("dedupe", "t.txt", "--review", "review.csv", fails="overwrite the labels")
     command("score", "out.xlsx", "-o", "out.xlsx", fails="other sheets")
+    Path("renamed.csv").write_text(Path("review.csv").read_text().replace("label", "Same?", 1))
+    command("evaluate", "renamed.csv", fails="--label")
+    command("fit-mixture", "review.csv", "mine", fails="5 for yes")
     command("fit", "review.csv", "mine")
     before, after = (
         json.loads(command("evaluate", "review.csv", "--method", "sts", "--json", *model).out)[
@@ -134,6 +139,17 @@ def test_match(command):
     ]
 
 
+def test_each_file_of_a_match_has_its_own_options(command):
+    Path("l.csv").write_text("id;text\n1;Café refund", "cp1252")
+    Path("r.csv").write_text("text,id\nCafé refund,2", "utf8")
+    command("match", "l.csv", "r.csv", fails="--left-encoding cp1252")
+    command("match", "r.csv", "l.csv", fails="--right-encoding cp1252")
+    files = "match", "l.csv", "r.csv", "--left-encoding", "cp1252"
+    command(*files, "--delimiter", ";", fails="--right-delimiter")
+    (row,) = rows(command(*files, "--delimiter", ";", "--right-delimiter", ",").out)
+    assert (row["text"], row["match_text"], row["score"]) == ("Café refund", "Café refund", "5.0")
+
+
 def test_evaluate_on_any_scale(command, sts):
     pairs = [
         (f"{a} {i}", f"{b} {i}") for i, (a, b) in enumerate(zip(sentences(60, 1), sentences(60, 2)))
@@ -154,12 +170,17 @@ def test_evaluate_on_any_scale(command, sts):
     command("fit", "f.csv", "mine", "--scale", "0", "100")
 
 
-def test_no_text_falls_in_two_folds():
+@pytest.mark.parametrize("texts, least_fitted", [(900, 160), (200, 40)])
+def test_no_text_falls_on_both_sides_of_a_fold(texts, least_fitted):
+    """Of 200 texts, most pairs form one chain."""
     rng = random.Random(0)
-    left, right = ([f"text {rng.randrange(900)}" for _ in range(200)] for _ in "ab")
-    found = folds(left, [text.upper() for text in right])
-    assert len(set(found)) == 5
-    assert len({*zip(left, found), *zip(right, found)}) == len({*left, *right})
+    left, right = ([f"text {rng.randrange(texts)}" for _ in range(200)] for _ in "ab")
+    found = list(folds(left, [text.upper() for text in right]))
+    assert len(found) == 5
+    assert sorted(row for _, held in found for row in held) == list(range(200))
+    for fitted, held in found:
+        seen, new = ({side[i] for i in part for side in (left, right)} for part in (fitted, held))
+        assert seen.isdisjoint(new) and len(fitted) >= least_fitted
 
 
 def test_distill_adds_a_domains_words(command, sts):

@@ -144,6 +144,7 @@ def test_fit_refuses_what_it_cannot_learn_from():
     for left, labels, message in [
         (docs[:3], [1, 2, 3], "at least 10"),
         (docs, [2] * 12, "alike and unlike"),
+        (docs, np.linspace(0, 1, 12), "0 to 1 by 5"),
         (docs, [1] * 11 + [float("nan")], "Pair 12"),
         ([nlp(""), *docs[1:]], [1, 2] * 6, "blank"),
     ]:

@@ -111,6 +111,11 @@ def test_the_mixture_recovers_a_polynomial(new_parser):
     labels = 0.5 + add + 2 * add * overlap + overlap**2
     mixture.fit(left[:60], right[:60], labels[:60])
     assert mixture.pairs(left[60:], right[60:]) == pytest.approx(labels[60:], abs=1e-4)
-    for scores, message in [([1, 2], "at least"), ([1, 7], "0 to 5"), ([1], "one of each")]:
+    for scores, message in [
+        ([1, 2], "at least"),
+        ([1, 7], "0 to 5"),
+        ([1], "one of each"),
+        ([True, False], "5 for yes"),
+    ]:
         with pytest.raises(ValueError, match=message):
             mixture.fit(left[:2], right[:2], scores)

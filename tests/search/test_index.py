@@ -96,3 +96,7 @@ def test_a_refused_call_changes_nothing(sts, monkeypatch):
     assert len(index) == len(index.search("a cat")) == 1
     with pytest.raises(ValueError, match='add_pipe\\("sts"\\)'):
         Index(spacy.blank("en")).add(["a cat"])
+    with pytest.raises(TypeError, match="Pass the nlp"):
+        Index(sts.get_pipe("sts"))
+    with pytest.raises(TypeError, match="one string"):
+        index.search(["a cat", "a dog"])

@@ -113,6 +113,24 @@ def test_single_texts(tmp_path, content, name):
     assert read_texts(tmp_path / name, None, "--text", Dialect())[1] == ['Hi, "you"; all', "NA"]
 
 
+@pytest.mark.parametrize("name", ["f.csv", "f.xlsx"])
+@pytest.mark.parametrize("columns", [None, ["detials"]])
+def test_a_missing_column_shows_the_header_and_not_the_title(tmp_path, name, columns):
+    content = [["Export, March, all, final"], ["by", "Ann"], ["ID", "Summary", "Details"]]
+    content += [["1", "a, b, c, d, e", "f"], ["2", "g", "h"], ["3", "i", ""], ["4", "j", "k"]]
+    (tmp_path / "f.csv").write_text("\n".join(map(";".join, content)))
+    write_table(Table("", content[0], content[1:], []), tmp_path / "f.xlsx")
+    with pytest.raises(InputError, match="seems to be: 'ID', 'Summary', 'Details'"):
+        read_texts(tmp_path / name, columns, "--text", Dialect())
+
+
+def test_yes_and_no_do_not_mix_with_grades(tmp_path):
+    content = "text1,text2,n\na,b,Yes\na,b,0\na,b,\na,b,{}"
+    assert read(tmp_path, content.format("no")).table.numbers("n")[:2] == [1, 0]
+    with pytest.raises(InputError, match="yes or no on line 2, and a number on line 5"):
+        read(tmp_path, content.format("3")).table.numbers("n")
+
+
 def test_a_cell_of_data_is_not_taken_for_the_header(tmp_path):
     (tmp_path / "f.csv").write_text(
         "id,type,summary\n1,Bug,crash\n2,Question,how to pay\n3,Bug,jam\n"
