@@ -71,7 +71,7 @@ def build_space(
         str, Option(help="lemma (in lower case), lower or text. The last two need no tagger.")
     ] = "lemma",
     keep_stop_words: Annotated[
-        bool, Option("--keep-stop-words", help="Give stop words vectors too.")
+        bool, Option("--keep-stop-words", help="Give stop words and numbers vectors too.")
     ] = False,
     pipeline: options.Pipeline = PARSER,
     encoding: options.Encoding = "utf-8",

@@ -112,7 +112,7 @@ class VectorSimilarity(Component):
         return scoring.score(self.stored, terms, a, b, measures, unit_length=unit_length)
 
     def _token_vector(self, token: Token, contextualized: bool) -> sparse.csr_matrix:
-        """One row, all zero for a stop word, punctuation or an unknown word."""
+        """One row, all zero for a stop word, a number, punctuation or an unknown word."""
         space = self.stored
         if token.is_space:
             return sparse.csr_matrix((1, len(space)), dtype=np.float32)

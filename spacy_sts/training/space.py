@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 import srsly
+from spacy.attrs import LIKE_NUM
 from spacy.language import Language
 
 from ..components.loading import PARSER, load_pipeline
@@ -22,6 +23,7 @@ from ..measures.terms import CONTENT, STOP_WORD, term_kinds
 from ..spaces.counts import Counts
 from ..spaces.ppmi import Space
 from ..storage import check_target
+from .lexicons import lexicon_settings
 from .workers import Workers, start_workers
 
 _MOST_LEXEMES = 500_000
@@ -34,6 +36,7 @@ class Counting(NamedTuple):
     pipeline_version: str
     normalisation: str
     stop_words: tuple[str, ...]
+    skip_numbers: bool
     window: int
 
 
@@ -41,6 +44,16 @@ class Counting(NamedTuple):
 def _lemmatizer(pipeline: str, thread: int) -> Language:
     """One for each thread of a Dask worker, since a pipeline is not made to be shared."""
     return load_pipeline(pipeline, exclude=("parser", "ner", "senter"))
+
+
+def _numbers(nlp: Language, words: Iterable[str]) -> set[str]:
+    return set(filter(nlp.vocab.lex_attr_getters[LIKE_NUM], words))
+
+
+def _ignored(nlp: Language, stop_words: Sequence[str]) -> list[str]:
+    """The stop words that scoring drops. Numbers and negations stay, and match only themselves."""
+    negations = lexicon_settings(str(nlp.lang), ()).get("negation", ())
+    return sorted({*stop_words} - {*_numbers(nlp, stop_words), *negations, "n't"})
 
 
 def count_shard(shard: Shard, counting: Counting) -> Counts:
@@ -59,7 +72,8 @@ def count_shard(shard: Shard, counting: Counting) -> Counts:
         )
     if len(nlp.vocab) > _MOST_LEXEMES:  # not a memory zone, which slows the tokenizer fivefold
         _lemmatizer.cache_clear()
-    kinds = term_kinds(terms.strings, frozenset(counting.stop_words))
+    numbers = _numbers(nlp, terms.strings) if counting.skip_numbers else ()
+    kinds = term_kinds(terms.strings, {*counting.stop_words, *numbers})
     words = terms.select(kinds[terms.ids] >= STOP_WORD)
     ids = np.where(kinds[words.ids] == CONTENT, words.ids, -1)
     return Counts.take(words.strings, ids, words.offsets, counting.window, len(terms.ids))
@@ -107,7 +121,9 @@ def build_space(
     corpus.check_outside(output)
     nlp = _lemmatizer(pipeline, threading.get_ident())
     stop_words = () if keep_stop_words else tuple(sorted(nlp.Defaults.stop_words))
-    counting = Counting(pipeline, nlp.meta["version"], normalisation, stop_words, window)
+    counting = Counting(
+        pipeline, nlp.meta["version"], normalisation, stop_words, not keep_stop_words, window
+    )
     kept = output.with_name(f".{output.name}.shards")
     with start_workers(scheduler) as workers:
         shards = corpus.shards(shard_size, progress="Counting")
@@ -118,7 +134,7 @@ def build_space(
         "window": window,
         "pipeline": f"{nlp.lang}_{nlp.meta['name']}-{nlp.meta['version']}",
         "sources": corpus.names,
-        "stop_words": stop_words,
+        "stop_words": _ignored(nlp, stop_words),
     }
     try:
         space = Space.from_counts(counts, min_count, meta)

@@ -69,6 +69,18 @@ def test_settings_are_stored_and_used(command, corpus):
     assert nlp("Soup")._.sts_add(nlp("bread")) > nlp("Soup")._.sts_add(nlp("truck")) + 0.3
 
 
+@pytest.mark.parametrize("keep_stop_words", [False, True])
+def test_numbers_and_negations_match_only_themselves(tmp_path, keep_stop_words):
+    lines = [f"{word} apples fell" for word in ("12", "13", "two", "three", "never")] * 9
+    (tmp_path / "a.txt").write_text("\n".join(TEXTS + lines))
+    content(tmp_path / "a.txt", tmp_path / "space", keep_stop_words=keep_stop_words, **PLAIN)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sts_vectors", config={"model": str(tmp_path / "space")})
+    for a, b in [("12", "13"), ("two", "three"), ("never", "two")]:
+        found = nlp(f"{a} apples")._.sts_align(nlp(f"{b} apples"))
+        assert found == pytest.approx(1 if keep_stop_words else 0.5, abs=0.05)
+
+
 @pytest.mark.parametrize(
     "name, data, message",
     [
