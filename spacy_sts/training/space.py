@@ -47,7 +47,7 @@ def _lemmatizer(pipeline: str, thread: int) -> Language:
 
 
 def _numbers(nlp: Language, words: Iterable[str]) -> set[str]:
-    return set(filter(nlp.vocab.lex_attr_getters[LIKE_NUM], words))
+    return set(filter(nlp.vocab.lex_attr_getters[LIKE_NUM], words))  # type: ignore[attr-defined]
 
 
 def _ignored(nlp: Language, stop_words: Sequence[str]) -> list[str]:
