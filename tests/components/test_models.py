@@ -124,7 +124,7 @@ def make_newer(folder):
         (lambda f: (f / "meta.json").write_text('{"lang": "en"}'), "not a spacy-sts model"),
         (
             lambda f: shutil.copytree(SHIPPED / "en_mixture", f, dirs_exist_ok=True),
-            "folder of a space",
+            "'space' is needed",
         ),
     ],
 )
