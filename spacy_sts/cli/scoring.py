@@ -97,6 +97,7 @@ def _cross_validated(pairs: Pairs, model: Path | None) -> np.ndarray | None:
     scores = np.empty(len(pairs.gold))
     for fitted, held in comparison.folds(pairs.left, pairs.right):
         train, test = pairs.take(fitted), pairs.take(held)
+        # Labels in so narrow a range could all scale to 1 or less, which `fit` refuses.
         if len(fitted) < LEAST_PAIRS or np.ptp(train.gold) <= np.ptp(pairs.gold) / 4:
             note(
                 f"Left out {_FITTED}: once shared texts are held out, too few pairs with "

@@ -20,7 +20,6 @@ from .inputs import check_lengths, note, read_texts, rows
 from .methods import scorer_pipeline
 
 _REVIEWED = 100  # merges, and as many misses
-_PER_FILE = ("encoding", "delimiter", "sheet")
 
 Texts = Annotated[
     list[str] | None, Option(help="A column of text. Repeat it to join several.", metavar="COLUMN")
@@ -140,15 +139,15 @@ def dedupe(
 
 
 def _read_side(
-    side: str, file: Path, columns: list[str] | None, dialect: Dialect, own: Sequence[str | None]
+    side: str, file: Path, columns: list[str] | None, dialect: Dialect, **own: str | None
 ) -> tuple[Table, list[str]]:
-    """One file of `match`. own: its options, in the order of `_PER_FILE`."""
-    given: dict[str, Any] = {name: value for name, value in zip(_PER_FILE, own) if value}
+    """One file of `match`. own: the fields of the dialect that have an option for each file."""
+    given: dict[str, Any] = {name: value for name, value in own.items() if value}
     try:
         return read_texts(file, columns, f"--{side} or --text", dialect._replace(**given))
     except InputError as error:
         # The shared option would mend this file, and could misread the other.
-        raise InputError(re.sub(f"--(?={'|'.join(_PER_FILE)})", f"--{side}-", str(error))) from None
+        raise InputError(re.sub(f"--(?={'|'.join(own)})", f"--{side}-", str(error))) from None
 
 
 @options.reads_tables
@@ -177,10 +176,10 @@ def match(
     """Give each left row its best right rows. A row with none is kept, with empty cells."""
     patterns = _patterns(ignore)
     check_output(output, left_file, right_file)
-    own = left_encoding, left_delimiter, left_sheet
-    table, queries = _read_side("left", left_file, left or text, dialect, own)
-    own = right_encoding, right_delimiter, right_sheet
-    others, texts = _read_side("right", right_file, right or text, dialect, own)
+    for_left = {"encoding": left_encoding, "delimiter": left_delimiter, "sheet": left_sheet}
+    for_right = {"encoding": right_encoding, "delimiter": right_delimiter, "sheet": right_sheet}
+    table, queries = _read_side("left", left_file, left or text, dialect, **for_left)
+    others, texts = _read_side("right", right_file, right or text, dialect, **for_right)
     queries, texts = _cleaned(table, queries, patterns), _cleaned(others, texts, patterns)
     usable = [i for i, own in enumerate(texts) if own]
     if not usable:

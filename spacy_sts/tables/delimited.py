@@ -23,6 +23,11 @@ _ONE_COLUMN = "\x1f"  # a separator that does not occur
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
+def _lines(text: str) -> Iterator[str]:
+    """With their endings. StringIO would copy the text, at four bytes a letter."""
+    return (line[0] for line in _LINE.finditer(text))
+
+
 def _records(
     text: str,
     delimiter: str,
@@ -34,9 +39,7 @@ def _records(
 ) -> Iterator[Record]:
     csv.field_size_limit(MAX_BYTES)
     reader = csv.reader(
-        (
-            line[0] for line in _LINE.finditer(text)
-        ),  # StringIO would copy it, at four bytes a letter
+        _lines(text),
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
         strict=strict,
@@ -63,25 +66,25 @@ def read_delimited(
     quotes: bool | None,
     header: bool,
 ) -> Table:
-    start = text[:1_000_000]
-    tops = {
-        d: list(islice(filled(_records(start, d, True, source, strict=False)), MAX_TITLE_ROWS + 1))
-        for d in ([delimiter] if delimiter else DELIMITERS)
-    }
     if not header:
         return _read(text, source, delimiter or _even_delimiter(text, source), quotes, None)
+    start, candidates = text[:1_000_000], [delimiter] if delimiter else DELIMITERS
+
+    def first_rows(d: str, quoted: bool = True, spaced: bool = False) -> list[Record]:
+        rows = _records(start, d, quoted, source, strict=False, spaced=spaced)
+        return list(islice(filled(rows), MAX_TITLE_ROWS + 1))
+
     for quoted in (True, False):  # a title may hold a stray quote
         headers: dict[str, tuple[int, int, list[str]]] = {}
-        for d in tops:
+        for d in candidates:
             for spaced in (False, True):
-                rows = filled(_records(start, d, quoted, source, strict=False, spaced=spaced))
-                top = list(islice(rows, MAX_TITLE_ROWS + 1))
+                top = first_rows(d, quoted, spaced)
                 if (at := find_header(top, wanted)) is not None:
                     headers.setdefault(d, (at, *top[at]))
         if headers:
             break
     else:
-        top = max(tops.values(), key=usual_width)
+        top = max(map(first_rows, candidates), key=usual_width)
         if delimiter and usual_width(top) == 1:
             raise InputError(
                 f"The rows of {source} are not separated by {delimiter!r}. "
@@ -93,9 +96,7 @@ def read_delimited(
     title_rows, line, names = headers[chosen]
     spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
     # The title gives way to empty lines, which keeps the line numbers.
-    body = (
-        "\n" * (line - 1) + text[sum(len(m[0]) for m in islice(_LINE.finditer(text), line - 1)) :]
-    )
+    body = "\n" * (line - 1) + text[sum(map(len, islice(_lines(text), line - 1))) :]
     table = _read(body, source, chosen if len(names) > 1 else _ONE_COLUMN, quotes, 0, spaced)
     table.title_rows = title_rows
     return table

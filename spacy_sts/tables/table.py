@@ -95,27 +95,29 @@ class Table:
 
     def numbers(self, name: str) -> list[float]:
         """NaN for an empty cell. A decimal comma counts as a point, yes as 1 and no as 0."""
-        numbers, answered, graded = [], [], []
+        numbers = []
+        answered = graded = None  # the first line of each kind
         for line, text in zip(self.lines, self.texts(name)):
+            word = text.strip().lower()
             try:
-                digits = _ANSWERS.get(text.strip().lower(), text)
+                digits = _ANSWERS.get(word, text)
                 number = float(digits.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
             except ValueError:
                 number = math.nan
-            if text.strip() and not math.isfinite(number):
+            if word and not math.isfinite(number):
                 raise InputError(
                     f"Line {line} of {self.source} has '{text[:40]}' in the column '{name}'. "
                     "Leave it empty, or label every row in one way: yes or no, or a number."
                 )
             numbers.append(number)
-            if text.strip().lower() in _ANSWERS:
-                answered.append(line)
-            elif text.strip() and number not in (0, 1):
-                graded.append(line)
+            if word in _ANSWERS:
+                answered = answered or line
+            elif word and number not in (0, 1):
+                graded = graded or line
         if answered and graded:
             raise InputError(
-                f"The column '{name}' of {self.source} has yes or no on line {answered[0]}, and a "
-                f"number on line {graded[0]}. Use one kind, and leave an unsure row empty."
+                f"The column '{name}' of {self.source} has yes or no on line {answered}, and a "
+                f"number on line {graded}. Use one kind, and leave an unsure row empty."
             )
         return numbers
 
