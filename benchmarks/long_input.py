@@ -7,7 +7,7 @@ import psutil
 import spacy
 from timing import arguments, report, timed
 
-from spacy_sts.corpora.reading import Corpus
+from spacy_sts.corpora.corpus import Corpus
 
 args = arguments(__doc__, texts=1_000_000)
 process = psutil.Process()

@@ -6,7 +6,7 @@ import spacy
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from spacy_sts.measures.dense import unit
+from spacy_sts.arrays.dense import unit
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 

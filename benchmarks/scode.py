@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from timing import arguments, report, timed
 
 from spacy_sts.components.terms import read_terms
-from spacy_sts.corpora.reading import Corpus
+from spacy_sts.corpora.corpus import Corpus
 from spacy_sts.evaluation.gold import clss2014
 from spacy_sts.scode.ngrams import NgramModel
 

@@ -11,8 +11,8 @@ from timing import arguments, report, timed
 from tqdm import tqdm
 
 from spacy_sts import Index, find_duplicates, group_duplicates
-from spacy_sts.corpora.reading import Corpus
-from spacy_sts.heads.scorer import score
+from spacy_sts.corpora.corpus import Corpus
+from spacy_sts.scorer.model import score
 from spacy_sts.search.collection import Collection
 
 args = arguments(__doc__, parts="speed,recall,million", queries=1000, exhaustive=1000, depth=3000)

@@ -8,8 +8,8 @@ from pipelines import KINDS, add_components
 from samples import sentences
 
 from spacy_sts.cli import main
-from spacy_sts.corpora.reading import Corpus
-from spacy_sts.training.language_model import train_ngrams
+from spacy_sts.corpora.corpus import Corpus
+from spacy_sts.training.scode.language_model import train_ngrams
 
 settings.register_profile(
     "seeded",

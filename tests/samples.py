@@ -32,8 +32,8 @@ def sentences(count, seed=0):
 
 def word_salad(count, words=8, seed=0):
     """Distinct texts of common words, unrelated to each other."""
-    from spacy_sts.heads.scorer import Scorer
-    from spacy_sts.storage import SHIPPED
+    from spacy_sts.scorer.model import Scorer
+    from spacy_sts.storage.models import SHIPPED
 
     table = Scorer.from_disk(SHIPPED / "en_scorer").table
     ranked = (-table.arrays["counts"]).argsort(kind="stable")[200:8000]

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays.pairs import Pairs
 from ..components.texts import MAX_TOKENS
 from ..errors import InputError
-from ..evaluation.gold import Pairs
-from ..tables.reading import Dialect, read_table
-from ..tables.table import Table, Wanted
+from .tables.reading import Dialect, read_table
+from .tables.table import Table, Wanted
 
 _PAIR_NAMES = (
     ("sentence1", "sentence2"),

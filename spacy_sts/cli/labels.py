@@ -4,10 +4,10 @@ from typing import Any
 
 from spacy.language import Language
 
+from ..arrays.pairs import Pairs
 from ..components.loading import process
 from ..errors import InputError
-from ..evaluation.gold import Pairs
-from ..heads.scorer import TOPS
+from ..scorer.model import TOPS
 
 
 def fit_scorer(nlp: Language, pairs: Pairs, measure: str, scale: tuple[float, float] | None) -> Any:

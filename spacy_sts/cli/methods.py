@@ -8,12 +8,12 @@ import numpy as np
 from spacy.language import Language
 from tqdm import tqdm
 
+from ..arrays.threads import slices
+from ..baselines import strings as baselines
 from ..components.loading import PARSER, load_pipeline, process
 from ..errors import InputError
 from ..evaluation.wordnet_baselines import wordnet_baseline
-from ..kernels import slices
-from ..measures import baselines
-from ..storage import kind_of, meta_of
+from ..storage.models import kind_of, meta_of
 
 Method = Callable[[Sequence[str], Sequence[str]], np.ndarray]
 

@@ -8,23 +8,23 @@ from typer import Argument, Option
 
 from ..components.loading import PARSER, load_pipeline, process
 from ..corpora import nltk_packages
-from ..corpora.reading import Corpus
+from ..corpora.corpus import Corpus
 from ..evaluation import clss2014 as clss2014_task
 from ..evaluation import gold as gold_data
 from ..evaluation import sts2012 as sts2012_task
 from ..evaluation.fetching import fetch_gold
 from ..evaluation.report import publish
-from ..files import whole_file
-from ..heads.polynomial import Mixture
 from ..scode.ngrams import NgramModel
 from ..scode.sources import open_ngrams
-from ..storage import check_target
-from ..tables.reading import Dialect
-from ..training import space
-from ..training.language_model import train_ngrams
+from ..storage.files import whole_file
+from ..storage.models import check_target
+from ..training.scode.language_model import train_ngrams
+from ..training.vectors import space
+from ..vectors.mixture import Mixture
 from . import options
 from .inputs import note, read_labelled
 from .methods import assign_models, pipeline_for
+from .tables.reading import Dialect
 
 
 def gold(
@@ -164,3 +164,6 @@ def clss2014(
     sources, nlp = [open_ngrams(name) for name in lm], load_pipeline(pipeline or PARSER)
     sentences = list(islice(Corpus(corpus).texts(), 1_000_000))
     publish(clss2014_task.tables(nlp, gold, sources, sentences, seeds), results, "clss2014")
+
+
+COMMANDS = (build_space, fit_mixture, train_lm, corpus, gold, sts2012, clss2014)

@@ -10,19 +10,19 @@ from typing import Annotated
 import numpy as np
 from typer import Argument, Option
 
+from ..arrays.pairs import Pairs
 from ..components.loading import process
 from ..components.sts import LEAST_PAIRS
 from ..errors import InputError, import_extra
 from ..evaluation import comparison
-from ..evaluation.gold import Pairs
-from ..files import check_writable, whole_file
-from ..heads.picture import page
-from ..tables.reading import Dialect
-from ..tables.writing import check_output, write_table
+from ..pages.picture import page
+from ..storage.files import check_writable, whole_file
 from . import options
 from .inputs import note, read_labelled, read_pairs, rows
 from .labels import fit_scorer
 from .methods import NAMES, assign_models, load_method, method_name, scorer_pipeline
+from .tables.reading import Dialect
+from .tables.writing import check_output, write_table
 
 _MOST_EXPLAINED = 2000
 _FITTED = "sts-fitted"
@@ -160,3 +160,6 @@ def evaluate(
     print(json.dumps(result, indent=1) if as_json else comparison.as_text(result))
     if plot:
         comparison.plot(pairs, scores, plot)
+
+
+COMMANDS = (score, explain, evaluate)

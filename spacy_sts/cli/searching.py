@@ -12,12 +12,12 @@ from ..components.texts import check_choice
 from ..errors import InputError
 from ..search.duplicates import Grouping, group
 from ..search.index import Index
-from ..tables.reading import Dialect, read_table
-from ..tables.table import Table, Wanted
-from ..tables.writing import check_output, write_table
 from . import options
 from .inputs import check_lengths, note, read_texts, rows
 from .methods import scorer_pipeline
+from .tables.reading import Dialect, read_table
+from .tables.table import Table, Wanted
+from .tables.writing import check_output, write_table
 
 _REVIEWED = 100  # merges, and as many misses
 
@@ -196,3 +196,6 @@ def match(
     write_table(result, output)
     _note_blanks(queries, f"in {table.source} got an empty score")
     _note_blanks(texts, f"in {others.source} could match nothing")
+
+
+COMMANDS = (dedupe, match)

@@ -7,19 +7,19 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..components.loading import load_pipeline
-from ..corpora.reading import Corpus
+from ..corpora.corpus import Corpus
 from ..errors import InputError
 from ..evaluation import default_scorer
 from ..evaluation.report import publish
-from ..heads.scorer import TOPS, Scorer
-from ..storage import SHIPPED, check_target
-from ..tables.reading import Dialect
-from ..training import distilling, heads
-from ..training.teachers import JUDGE, TEACHER, Judge, Teacher
+from ..scorer.model import TOPS, Scorer
+from ..storage.models import SHIPPED, check_target
+from ..training.scorer import distilling, heads
+from ..training.scorer.teachers import JUDGE, TEACHER, Judge, Teacher
 from . import options
 from .inputs import note, read_labelled
 from .labels import fit_scorer
 from .methods import RECIPES, method_name, scorer_pipeline
+from .tables.reading import Dialect
 
 _HEADS = [name for name, recipe in RECIPES.items() if recipe.factories == ("sts",)]
 Cache = Annotated[
@@ -117,3 +117,6 @@ def scorer_tables(
     config = {"model": model and str(model), "encoder": True}
     nlp.add_pipe("sts", name="sts with the encoder", config=config)
     publish(default_scorer.tables(nlp, gold), results, "scorer")
+
+
+COMMANDS = (fit, distill, train_heads, scorer_tables)

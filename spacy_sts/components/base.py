@@ -17,7 +17,7 @@ from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
 from ..errors import InputError
-from ..storage import SHIPPED, StoredModel
+from ..storage.models import SHIPPED, StoredModel
 from .texts import Text, as_texts, check_language
 
 C = TypeVar("C", bound="Component")

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..heads.polynomial import MEASURES, TOP, Mixture
+from ..vectors.mixture import MEASURES, TOP, Mixture
 from .base import Component
 from .texts import Text, as_labels, as_texts, is_blank, score_matrix, score_pairs
 from .vectors import VectorSimilarity
@@ -47,7 +47,7 @@ class MixtureSimilarity(Component):
         return VectorSimilarity.of(*texts, fallback=self.vocab)
 
     def _features(self, texts: list[Text], a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return self._vectors(texts)._measures(texts, a, b, MEASURES)
+        return self._vectors(texts).measures(texts, a, b, MEASURES)
 
     def _score(self, texts: list[Text], a: np.ndarray, b: np.ndarray) -> np.ndarray:
         if self._vectors(texts)._mark() != self.stored.meta["space"]:

@@ -13,18 +13,23 @@ from spacy.language import Language
 from spacy.util import get_lang_class
 from spacy.vocab import Vocab
 
-from ..corpora.reading import Corpus
+from ..arrays.dense import dots
+from ..arrays.terms import Terms
+from ..arrays.threads import slices
+from ..corpora.corpus import Corpus
 from ..errors import InputError
-from ..kernels import slices
-from ..measures.dense import dots
-from ..measures.terms import Terms
 from ..scode.embedding import Embedding
-from ..scode.masked import MaskedModel  # noqa: F401 (a saved pipeline may hold one)
 from ..scode.ngrams import UNK, NgramModel
-from ..scode.observations import Observations, Substituted, Words, content_words, with_arcs
+from ..scode.observations import (
+    Observations,
+    Substituted,
+    WordObservations,
+    content_words,
+    with_arcs,
+)
 from ..scode.sources import open_ngrams
 from ..scode.substitutes import Source
-from ..storage import StoredModel
+from ..storage.models import StoredModel
 from .base import Component
 from .terms import NORMALISATIONS, read_terms
 from .texts import Text, check_cells, check_choice, check_paired
@@ -169,7 +174,7 @@ class ScodeSimilarity(Component):
         )
         words = content_words(terms, stop_words)
         if meta["input"] != "substitutes":
-            return Words(with_arcs(words) if meta["input"] == "syntax" else words), words
+            return WordObservations(with_arcs(words) if meta["input"] == "syntax" else words), words
         source = self.stored.parts.get("lm") or self._opened_source
         skipped = stop_words if meta["skip_stop_words"] else None
         return Substituted(read_terms(texts, "text"), source, meta["observed"], skipped), words

@@ -8,23 +8,22 @@ import numpy as np
 from spacy.language import Language
 from spacy.vocab import Vocab
 
+from ..arrays.terms import Terms
 from ..errors import InputError
-from ..heads import learning
-from ..heads.explanation import Explanation, explain
-from ..heads.network import Head
-from ..heads.reading import Reading
-from ..heads.scorer import TOPS, Scorer, head_name, score
-from ..measures.features import Features
-from ..measures.terms import Terms
-from ..spaces.encoder import load_encoder
-from ..spaces.table import Table
+from ..scorer import learning
+from ..scorer.adapting import adapt
+from ..scorer.batch import Batch
+from ..scorer.encoder import load_encoder
+from ..scorer.explanation import Explanation, explain
+from ..scorer.features.pairs import Features
+from ..scorer.model import TOPS, Scorer, head_name, score
+from ..scorer.network import Head
+from ..scorer.table import WordTable
 from .base import Component
 from .terms import read_terms
 from .texts import PairScorer, Text, as_labels, check_choice, is_blank, score_matrix, score_pairs
 
 LEAST_PAIRS = 10
-# Yes and no say on which side of 80% of the scale a pair belongs: 4.0, the duplicates' default.
-_LEAST_YES, _MOST_NO = 0.9, 0.64
 
 
 def sts(text: Text, other: Text) -> float:
@@ -39,22 +38,18 @@ def sts_cross_level(text: Text, other: Text) -> float:
 
 def sts_explain(text: Text, other: Text) -> Explanation:
     """The linked words, what each side leaves unmatched, and the coverage each way."""
-    return Similarity.of(text, other)._explain(text, other)
+    return Similarity.of(text, other).explain(text, other)
 
 
-def split_words(table: Table, texts: Sequence[Text]) -> tuple[Terms, np.ndarray]:
+def split_words(table: WordTable, texts: Sequence[Text]) -> tuple[Terms, np.ndarray]:
     """The texts as the table's words, and each word's place among the tokens that are not spaces."""
     return table.lexicon.split(read_terms(texts, "text"))
 
 
-def _features(reading: Reading, a: np.ndarray, b: np.ndarray) -> Features:
-    return learning.join(reading.in_batches(lambda features: features, a, b))
-
-
-def features_of(nlp: Language, table: Table, left: list[str], right: list[str]) -> Features:
+def features_of(nlp: Language, table: WordTable, left: list[str], right: list[str]) -> Features:
     """What a head learns from, for pairs of strings."""
     words, rows = split_words(table, list(map(nlp.make_doc, left + right)))[0], np.arange(len(left))
-    return _features(Reading(table, words), rows, rows + len(rows))
+    return learning.features_of(Batch(table, words), rows, rows + len(rows))
 
 
 class Similarity(Component):
@@ -71,13 +66,13 @@ class Similarity(Component):
         model: str | Path | None = None,
         encoder: bool = False,
     ) -> None:
-        self._encoder = encoder
+        self.encoder = encoder
         if encoder:
             load_encoder()
         super().__init__(vocab, name, model=model)
 
     def _settings(self) -> str:
-        return "-encoder" if self._encoder else ""
+        return "-encoder" if self.encoder else ""
 
     def pairs(
         self, left: Iterable[Text], right: Iterable[Text], *, measure: str = "sts"
@@ -93,7 +88,7 @@ class Similarity(Component):
 
     def encode(self, docs: Iterable[Text]) -> np.ndarray:
         """(N, dimensions) unit vectors from the word table; zero for a blank text."""
-        return Reading(
+        return Batch(
             self.stored.table, split_words(self.stored.table, self._texts(docs))[0]
         ).vectors()
 
@@ -106,7 +101,7 @@ class Similarity(Component):
         measure: str = "sts",
     ) -> "Similarity":
         """Adapt one head to labelled pairs, on that measure's scale or as True and False."""
-        head, left, right = self._head(measure), self._texts(left), self._texts(right)
+        head, left, right = self.head(measure), self._texts(left), self._texts(right)
         labels = as_labels(left, right, scores, TOPS[measure], yes_and_no=True)
         count = len(labels)
         if count < LEAST_PAIRS:
@@ -115,32 +110,26 @@ class Similarity(Component):
             )
         if (blank := is_blank(left) | is_blank(right)).any():
             raise InputError(f"Pair {blank.argmax() + 1} has a blank text. Leave that pair out.")
-        reading, rows = self._read(left + right), np.arange(count)
-        strangers = np.random.default_rng(0).permutation(count) + count
-        labelled, mismatched = (_features(reading, rows, b) for b in (rows + count, strangers))
-        if set(labels) == {0, 1}:
-            now, top = head.predict(labelled), TOPS[measure]
-            labels = np.where(labels, now.clip(min=_LEAST_YES * top), now.clip(max=_MOST_NO * top))
-        adapted = learning.adapt(head, labelled, labels, mismatched)
-        self.stored = self.stored.with_parts(**{head_name(measure, self._encoder): adapted})
+        adapted = adapt(head, self.read(left + right), labels)
+        self.stored = self.stored.with_parts(**{head_name(measure, self.encoder): adapted})
         return self
 
-    def _head(self, measure: str) -> Head:
+    def head(self, measure: str) -> Head:
         check_choice("measure", measure, tuple(TOPS))
-        return self.stored.head(measure, self._encoder)
+        return self.stored.head(measure, self.encoder)
 
     def _scorer(self, measure: str) -> PairScorer:
-        head = self._head(measure)
-        return lambda texts, a, b: score(head, self._read(texts), a, b)
+        head = self.head(measure)
+        return lambda texts, a, b: score(head, self.read(texts), a, b)
 
-    def _read(self, texts: list[Text]) -> Reading:
-        encoded = load_encoder().encode([text.text for text in texts]) if self._encoder else None
-        return Reading(self.stored.table, split_words(self.stored.table, texts)[0], encoded)
+    def read(self, texts: list[Text]) -> Batch:
+        encoded = load_encoder().encode([text.text for text in texts]) if self.encoder else None
+        return Batch(self.stored.table, split_words(self.stored.table, texts)[0], encoded)
 
-    def _explain(self, left: Text, right: Text) -> Explanation:
+    def explain(self, left: Text, right: Text) -> Explanation:
         texts = self._texts([left, right])
-        reading = self._read(texts)
-        value = score(self._head("sts"), reading, np.array([0]), np.array([1]))[0]
+        reading = self.read(texts)
+        value = score(self.head("sts"), reading, np.array([0]), np.array([1]))[0]
         visible = [i for text in texts for i, token in enumerate(text) if not token.is_space]
         origins = np.array(visible, np.int64)[split_words(self.stored.table, texts)[1]]
         return explain(reading, float(value), [[t.text for t in text] for text in texts], origins)

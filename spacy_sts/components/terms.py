@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from spacy.attrs import DEP, HEAD, IS_SPACE, LEMMA, ORTH
 
+from ..arrays.terms import Terms
 from ..errors import InputError
-from ..measures.terms import Terms
 from .texts import Text, Tokens
 
 # A term is the token's lemma in lower case, its text in lower case, or its text as it stands.

@@ -9,9 +9,9 @@ from scipy import sparse
 from spacy.tokens import Token
 from spacy.vocab import Vocab
 
-from ..measures.sparse import entries
-from ..spaces import scoring
-from ..spaces.ppmi import Space
+from ..vectors import scoring
+from ..vectors.measures import entries
+from ..vectors.ppmi import Space
 from .base import Component
 from .terms import read_terms
 from .texts import PairScorer, Text, check_choice, score_matrix, score_pairs
@@ -96,9 +96,9 @@ class VectorSimilarity(Component):
     def _scorer(self, measure: str, vectors: str) -> PairScorer:
         check_choice("measure", measure, ("add", "align", "overlap"))
         check_choice("vectors", vectors, ("basic", "ctx"))
-        return lambda texts, a, b: self._measures(texts, a, b, [(measure, vectors)])[:, 0]
+        return lambda texts, a, b: self.measures(texts, a, b, [(measure, vectors)])[:, 0]
 
-    def _measures(
+    def measures(
         self,
         texts: Sequence[Text],
         a: np.ndarray,

@@ -12,17 +12,18 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from tqdm import tqdm
 
+from ..arrays.pairs import Pairs
+from ..arrays.threads import thread_map
+from ..baselines import strings as baselines
 from ..components.scode import ScodeSimilarity
 from ..components.terms import read_terms
 from ..errors import import_extra
-from ..kernels import thread_map
-from ..measures import baselines
 from ..scode.embedding import Embedding
 from ..scode.observations import Observations, Substituted
 from ..scode.substitutes import Source
-from .gold import CLSS_LEVELS, Pairs, clss2014
+from .gold import CLSS_LEVELS, clss2014
 from .metrics import pearson, spearman
-from .report import Figures, Table
+from .report import Figures, ResultTable
 from .wordnet_baselines import wordnet_baseline
 
 LEVELS = CLSS_LEVELS[:2]
@@ -45,7 +46,7 @@ _OBSERVED = (0.0, 0.5, 0.8)
 Result = np.ndarray  # (split, Pearson or Spearman)
 
 
-class Level:
+class TaskLevel:
     """One level's texts: the left then the right ones of the training set, then the test set's."""
 
     def __init__(self, nlp: Language, folder: Path, name: str, seeds: int) -> None:
@@ -104,7 +105,7 @@ def _tokens(source: Any) -> str:
     return f"{size / 1e6:.1f} M tokens" if size else source.meta["sources"][0]
 
 
-def _substitutes(level: Level, sources: Sequence[Source], bar: tqdm) -> dict[str, Result]:
+def _substitutes(level: TaskLevel, sources: Sequence[Source], bar: tqdm) -> dict[str, Result]:
     """The paper's setting under each model, and variants under the last."""
     dim, results = _SUBSTITUTE_DIMENSIONS[level.name], {}
     tokens, stop_words = read_terms(level.docs, "text"), level.nlp.Defaults.stop_words
@@ -123,7 +124,7 @@ def _substitutes(level: Level, sources: Sequence[Source], bar: tqdm) -> dict[str
 
 
 def _run(
-    level: Level, sources: Sequence[Source], extra: Sequence[Doc], bar: tqdm
+    level: TaskLevel, sources: Sequence[Source], extra: Sequence[Doc], bar: tqdm
 ) -> dict[str, Result]:
     words = level.observe()
     return {
@@ -148,7 +149,7 @@ def _run(
 
 def _table(
     title: str, results: Mapping[str, Mapping[str, Result]], rows: list[str], split: int
-) -> Table:
+) -> ResultTable:
     figures: Figures = {
         row.removeprefix("side:"): {
             f"{level} {_SPLITS[s]}": float(results[level][row][s, 0])
@@ -157,12 +158,12 @@ def _table(
         }
         for row in rows
     }
-    return Table(title, figures, style=".3f")
+    return ResultTable(title, figures, style=".3f")
 
 
 def tables(
     nlp: Language, folder: Path, sources: Sequence[Source], sentences: Sequence[str], seeds: int
-) -> list[Table]:
+) -> list[ResultTable]:
     """sources: language models, the largest last. sentences: from a corpus, to enrich a fit with."""
     for name in ("lch", "lin"):  # so that missing data stops the run at its start
         wordnet_baseline(name)
@@ -172,14 +173,14 @@ def tables(
         desc="Substitute fits", total=len(LEVELS) * (len(sources) + len(_OBSERVED) + 1)
     ) as bar:
         results = {
-            name: _run(Level(nlp, folder, name, seeds), sources, extra, bar) for name in LEVELS
+            name: _run(TaskLevel(nlp, folder, name, seeds), sources, extra, bar) for name in LEVELS
         }
     papers = []
     for i, (level, s) in enumerate((level, s) for level in LEVELS for s in range(2)):
         columns = ("Pearson", "Spearman")
         ours = {row: dict(zip(columns, results[level][row][s].tolist())) for row in _PUBLISHED}
         published = {row: dict(zip(columns, _PUBLISHED[row][2 * i : 2 * i + 2])) for row in ours}
-        papers.append(Table(f"{level}, {_SPLITS[s]} set", ours, published, ".3f"))
+        papers.append(ResultTable(f"{level}, {_SPLITS[s]} set", ours, published, ".3f"))
     others = [row for row in results[LEVELS[0]] if row not in _PUBLISHED]
     side = [row for row in others if row.startswith("side:")]
     return [

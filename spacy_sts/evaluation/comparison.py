@@ -10,9 +10,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 from wasabi import table as format_table
 
+from ..arrays.pairs import Pairs
 from ..errors import import_extra
-from ..files import whole_file
-from .gold import Pairs
+from ..storage.files import whole_file
 from .metrics import pearson, rescaled, spearman
 
 _RESAMPLES = 1000

@@ -6,18 +6,19 @@ from typing import Any
 import numpy as np
 from spacy.language import Language
 
+from ..arrays.pairs import Pairs, joined
 from ..components.sts import features_of
-from ..heads import learning
+from ..scorer import learning
 from . import sts2012 as task2012
-from .gold import CLSS_LEVELS, STS2012_TEST, STS2012_TRAIN, Pairs, joined, sts2012, stsb
+from .gold import CLSS_LEVELS, STS2012_TEST, STS2012_TRAIN, sts2012, stsb
 from .metrics import pearson, spearman
-from .report import Table
+from .report import ResultTable
 from .senses import clss_texts
 
 _CLSS_WINNERS = {"task winner": {"paragraph2sentence": 0.837, "sentence2phrase": 0.777}}
 
 
-def _sts2012(nlp: Language, component: Any, folder: Path) -> Table:
+def _sts2012(nlp: Language, component: Any, folder: Path) -> ResultTable:
     """The shipped head has seen this task's test pairs, so a new one learns from its training sets."""
     table = component.stored.table
     train = joined([sts2012(folder, "train", name) for name in STS2012_TRAIN])
@@ -29,10 +30,10 @@ def _sts2012(nlp: Language, component: Any, folder: Path) -> Table:
         lambda name: head.predict(features_of(nlp, table, *tests[name][:2])), tests
     )
     winner = {"task winner": task2012.TEST["task winner"]}
-    return Table("STS 2012 test sets, Pearson x 100", {"a new head": row}, winner)
+    return ResultTable("STS 2012 test sets, Pearson x 100", {"a new head": row}, winner)
 
 
-def tables(nlp: Language, folder: Path) -> list[Table]:
+def tables(nlp: Language, folder: Path) -> list[ResultTable]:
     """nlp: a pipeline whose every component is an `sts`, the first of them without the encoder."""
 
     def scores(component: Any, pairs: Pairs, measure: str) -> np.ndarray:
@@ -54,8 +55,8 @@ def tables(nlp: Language, folder: Path) -> list[Table]:
             ours = scores(component, pairs, "cross_level")
             levels.setdefault(name, {})[level] = pearson(ours, pairs.gold)
     return [
-        Table("STS Benchmark", benchmark, style=".3f"),
-        Table(
+        ResultTable("STS Benchmark", benchmark, style=".3f"),
+        ResultTable(
             "CLSS 2014 test sets, Pearson of the cross-level score", levels, _CLSS_WINNERS, ".3f"
         ),
         _sts2012(nlp, nlp.pipeline[0][1], folder),

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from ..errors import InputError
-from ..files import whole_file
+from ..storage.files import whole_file
 
 
 def gold_files() -> list[dict[str, str]]:

@@ -1,34 +1,17 @@
 """Readers of the public benchmarks, from the folder that `spacy-sts gold` fills."""
 
 import csv
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays.pairs import Pairs, joined
 from ..errors import InputError
 
 STS2012_TRAIN = ("MSRvid", "MSRpar", "SMTeuroparl")
 STS2012_TEST = (*STS2012_TRAIN, "OnWN", "SMTnews")
 CLSS_LEVELS = ("paragraph2sentence", "sentence2phrase", "phrase2word", "word2sense")
-
-
-class Pairs(NamedTuple):
-    left: list[str]
-    right: list[str]
-    gold: np.ndarray
-
-    def take(self, rows: np.ndarray) -> "Pairs":
-        return Pairs([self.left[i] for i in rows], [self.right[i] for i in rows], self.gold[rows])
-
-
-def joined(sets: Sequence[Pairs]) -> Pairs:
-    return Pairs(
-        [text for pairs in sets for text in pairs.left],
-        [text for pairs in sets for text in pairs.right],
-        np.concatenate([pairs.gold for pairs in sets]),
-    )
 
 
 def _lines(file: Path) -> list[str]:

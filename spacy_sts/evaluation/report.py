@@ -13,7 +13,7 @@ Figures = dict[str, dict[str, float]]  # row -> column -> value
 
 
 @dataclass
-class Table:
+class ResultTable:
     title: str
     ours: Figures
     published: Figures = field(default_factory=dict)
@@ -39,7 +39,7 @@ class Table:
         return f"{self.title}{note}{body}"
 
 
-def publish(tables: Sequence[Table], folder: Path, name: str) -> None:
+def publish(tables: Sequence[ResultTable], folder: Path, name: str) -> None:
     """Print the tables, and write NAME.json and NAME.png into the folder."""
     print(*tables, sep="\n")
     folder.mkdir(parents=True, exist_ok=True)
@@ -48,7 +48,7 @@ def publish(tables: Sequence[Table], folder: Path, name: str) -> None:
     _plot(tables, folder / f"{name}.png")
 
 
-def _plot(tables: Sequence[Table], path: Path) -> None:
+def _plot(tables: Sequence[ResultTable], path: Path) -> None:
     heights = [len(table.rows) + 3 for table in tables]
     width = 3 + 1.5 * max(len(table.columns) for table in tables)
     figure = import_extra("matplotlib.figure", "papers").Figure(

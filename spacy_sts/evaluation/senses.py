@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from ..arrays.pairs import Pairs
 from ..corpora.nltk_packages import nltk_corpus
-from .gold import Pairs, clss2014
+from .gold import clss2014
 
 
 def gloss(sense_key: str) -> str:

@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 from spacy.language import Language
 
+from ..arrays.pairs import Pairs
+from ..baselines.strings import bag_of_words
 from ..components.vectors import VectorSimilarity
-from ..heads.polynomial import MEASURES, Mixture
-from ..measures.baselines import bag_of_words
-from .gold import STS2012_TEST, STS2012_TRAIN, Pairs, sts2012
+from ..vectors.mixture import MEASURES, Mixture
+from .gold import STS2012_TEST, STS2012_TRAIN, sts2012
 from .metrics import pearson, sts2012_totals
-from .report import Figures, Table
+from .report import Figures, ResultTable
 
 # The training set whose weights score each test set.
 _WEIGHTS = {**{name: name for name in STS2012_TRAIN}, "OnWN": "MSRvid", "SMTnews": "MSRpar"}
@@ -67,8 +68,8 @@ def _measure(nlp: Language, pairs: Pairs) -> dict[str, np.ndarray]:
     component = VectorSimilarity.of(docs[0])
     wanted = [*MEASURES[:3], ("align", "ctx"), MEASURES[3]]
     names = [*_MIXED[:3], "ctx/align", "overlap"]
-    raw = component._measures(docs, a, a + len(a), wanted, unit_length=False)
-    unit = component._measures(docs, a, a + len(a), wanted[:2], unit_length=True)
+    raw = component.measures(docs, a, a + len(a), wanted, unit_length=False)
+    unit = component.measures(docs, a, a + len(a), wanted[:2], unit_length=True)
     return {**dict(zip(names, raw.T)), **dict(zip((name + _UNIT for name in names), unit.T))}
 
 
@@ -94,7 +95,7 @@ def result_row(scores: Callable[[str], np.ndarray], tests: dict[str, Pairs]) -> 
 
 def training_tables(
     measured: dict[str, dict[str, np.ndarray]], sets: dict[str, Pairs]
-) -> list[Table]:
+) -> list[ResultTable]:
     training: Figures = {}
     ablation: Figures = {}
     for name, pairs in sets.items():
@@ -108,12 +109,12 @@ def training_tables(
             change = _cross_validated(features, pairs.gold) - training["mixture"][name]
             ablation.setdefault(f"without {part}", {})[name] = change
     return [
-        Table("STS 2012 training sets, Pearson x 100", training, _TRAINING),
-        Table("Ablation: change in the mixture's figure", ablation, _ABLATION, "+.1f"),
+        ResultTable("STS 2012 training sets, Pearson x 100", training, _TRAINING),
+        ResultTable("Ablation: change in the mixture's figure", ablation, _ABLATION, "+.1f"),
     ]
 
 
-def tables(nlp: Language, folder: Path) -> list[Table]:
+def tables(nlp: Language, folder: Path) -> list[ResultTable]:
     """nlp: a pipeline with a parser and `sts_vectors`. folder: the gold data."""
     trains = {name: sts2012(folder, "train", name) for name in STS2012_TRAIN}
     tests = {name: sts2012(folder, "test", name) for name in STS2012_TEST}
@@ -136,5 +137,5 @@ def tables(nlp: Language, folder: Path) -> list[Table]:
     results = {system: result_row(scores, tests) for system, scores in systems.items()}
     return [
         *training_tables(on_train, trains),
-        Table("STS 2012 test sets, Pearson x 100", results, TEST),
+        ResultTable("STS 2012 test sets, Pearson x 100", results, TEST),
     ]

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from spacy.tokens import Doc
 
+from ..baselines.wordnet import Taxonomy, Word
 from ..corpora.nltk_packages import nltk_corpus
 from ..errors import InputError
-from ..measures.wordnet import Taxonomy, Word
 
 _PARTS = {"NOUN": "n", "PROPN": "n", "VERB": "v"}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError
-from ..files import UNPACKING_ERRORS, unpacked
+from ..storage.files import UNPACKING_ERRORS, unpacked
 from .grams import run_starts, sort_order
 from .ngrams import SPECIAL, Level, NgramModel
 

@@ -12,11 +12,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from ..arrays.bags import Bags
+from ..arrays.dense import unit
+from ..arrays.terms import Terms, hashed_vectors, string_keys
 from ..errors import InputError
-from ..measures.bags import Bags
-from ..measures.dense import unit
-from ..measures.terms import Terms, hashed_vectors, string_keys
-from ..storage import StoredModel, pack_strings, unpack_strings
+from ..storage.models import StoredModel
+from ..storage.strings import pack_strings, unpack_strings
 from .observations import Observations
 from .sphere import fit_sphere
 

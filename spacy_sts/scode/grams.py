@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..kernels import kernel
+from ..arrays.kernels import kernel
 
 
 @kernel

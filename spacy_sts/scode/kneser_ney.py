@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ..arrays.terms import Terms
 from ..errors import InputError
-from ..measures.terms import Terms
 from .grams import find, run_starts, sort_order
 from .ngrams import END, SPECIAL, START, UNK, Level, NgramModel, pad_sentences
 from .substitutes import sentence_starts

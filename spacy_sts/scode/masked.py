@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from ..arrays.terms import Terms
+from ..arrays.threads import thread_count
 from ..errors import InputError, import_extra
-from ..kernels import thread_count
-from ..measures.terms import Terms
-from ..storage import StoredModel
+from ..storage.models import StoredModel
 from .substitutes import TOP, Substitutes
 
 _CONTEXT = 8  # tokens on each side

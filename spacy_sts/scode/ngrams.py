@@ -17,9 +17,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..kernels import kernel, thread_map
-from ..measures.terms import Terms
-from ..storage import StoredModel, pack_strings, unpack_strings
+from ..arrays.kernels import kernel
+from ..arrays.terms import Terms
+from ..arrays.threads import thread_map
+from ..storage.models import StoredModel
+from ..storage.strings import pack_strings, unpack_strings
 from .grams import compare, find, sort_order
 from .substitutes import TOP, Substitutes, sentence_starts
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ..arrays.terms import CONTENT, Terms, scramble, string_keys, term_kinds
 from ..errors import InputError
-from ..measures.terms import CONTENT, Terms, scramble, string_keys, term_kinds
 from .substitutes import DRAWS, Source, Substitutes
 
 MAX_DRAWS = 300_000_000
@@ -30,7 +30,7 @@ def with_arcs(words: Terms) -> Terms:
     return Terms(words.strings + arcs, joined, offsets, np.full(len(joined), -1))
 
 
-class Words(NamedTuple):
+class WordObservations(NamedTuple):
     """Texts as bags of words, for the inputs "words" and "syntax"."""
 
     terms: Terms
@@ -105,4 +105,4 @@ class Substituted:
         return list(words), sparse.csr_array((times.reshape(-1), ids.reshape(-1), offsets), shape)
 
 
-Observations = Words | Substituted
+Observations = WordObservations | Substituted

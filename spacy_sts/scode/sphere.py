@@ -9,7 +9,7 @@ marginal of the partner's side:
 import numpy as np
 from tqdm import tqdm
 
-from ..kernels import kernel
+from ..arrays.kernels import kernel
 from .prefetch import prefetch
 
 Z = 0.166

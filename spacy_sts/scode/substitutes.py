@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..measures.terms import Terms
+from ..arrays.terms import Terms
 
 TOP = DRAWS = 100
 _SENTENCE_ENDS = frozenset(".!?。！？")

@@ -7,16 +7,16 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from tqdm import tqdm
 
+from ..arrays.terms import Terms, spread
+from ..arrays.threads import slices
 from ..components.loading import tokenize
 from ..components.sts import Similarity, split_words
 from ..components.texts import Text, check_language
 from ..errors import InputError
-from ..heads.reading import Reading
-from ..heads.scorer import Scorer
-from ..kernels import slices
-from ..measures.terms import Terms, spread
-from ..spaces.encoder import load_encoder
-from ..storage import pack_strings, unpack_strings
+from ..scorer.batch import Batch
+from ..scorer.encoder import load_encoder
+from ..scorer.model import Scorer
+from ..storage.strings import pack_strings, unpack_strings
 from .growing import Growing
 
 MAX_TEXTS = 5_000_000
@@ -79,7 +79,7 @@ class Collection:
                 f"This needs a pipeline with one 'sts' component, and it has {len(found)}. "
                 + ("Disable the others." if found else 'Call nlp.add_pipe("sts") first.')
             )
-        return cls(nlp, found[0].stored, found[0]._encoder)
+        return cls(nlp, found[0].stored, found[0].encoder)
 
     def __len__(self) -> int:
         return len(self._offsets) - 1
@@ -117,8 +117,8 @@ class Collection:
         words = Terms([self._words[i] for i in used.tolist()], ids, offsets, np.full(len(ids), -1))
         return words, self._encoded.rows[rows] if self.encoder else None
 
-    def reading(self, rows: np.ndarray) -> Reading:
-        return Reading(self.scorer.table, *self.take(rows))
+    def reading(self, rows: np.ndarray) -> Batch:
+        return Batch(self.scorer.table, *self.take(rows))
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {

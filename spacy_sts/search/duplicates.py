@@ -8,9 +8,9 @@ import numpy as np
 from spacy.language import Language
 from tqdm import tqdm
 
+from ..arrays.dense import dots
 from ..components.texts import Text
-from ..heads.scorer import score
-from ..measures.dense import dots
+from ..scorer.model import score
 from .collection import Collection, as_list, as_string, check_min_score
 from .neighbours import Neighbours, centroids_for, check_searchable, top
 

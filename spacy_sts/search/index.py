@@ -12,8 +12,9 @@ from tqdm import tqdm
 
 from ..components.texts import Text
 from ..errors import InputError
-from ..heads.scorer import score
-from ..storage import StoredModel, pack_strings, unpack_strings
+from ..scorer.model import score
+from ..storage.models import StoredModel
+from ..storage.strings import pack_strings, unpack_strings
 from .collection import Collection, as_list, as_string, check_min_score, check_pipeline
 from .neighbours import Neighbours, check_searchable
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays.dense import dots
+from ..arrays.threads import thread_count, thread_map
 from ..errors import import_extra
-from ..kernels import thread_count, thread_map
-from ..measures.dense import dots
 from .growing import Growing
 
 MOST_EXACT = 30_000

@@ -194,7 +194,7 @@ def test_distill_adds_a_domains_words(command, sts):
 
 
 def test_distill_for_another_language(command, tmp_path, monkeypatch):
-    from spacy_sts.training.teachers import Teacher
+    from spacy_sts.training.scorer.teachers import Teacher
 
     # A real teacher, with its vocabulary cut to letters so that the test is quick.
     pieces = Teacher.pieces

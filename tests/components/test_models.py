@@ -9,9 +9,9 @@ import spacy
 from samples import TEXTS, sentences
 from spacy.tokens import Doc
 
-from spacy_sts.corpora.reading import Corpus
-from spacy_sts.storage import SHIPPED
-from spacy_sts.training.space import build_space
+from spacy_sts.corpora.corpus import Corpus
+from spacy_sts.storage.models import SHIPPED
+from spacy_sts.training.vectors.space import build_space
 
 PAIR = ["The cook slices bread.", "My sister cooks rice."]
 

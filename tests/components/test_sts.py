@@ -7,7 +7,7 @@ import pytest
 import spacy
 from samples import TEXTS, sentences, word_salad
 
-from spacy_sts.storage import SHIPPED
+from spacy_sts.storage.models import SHIPPED
 
 # Model-labelled: a text, one that must score higher against it, and one that must score lower.
 ORDERINGS = {

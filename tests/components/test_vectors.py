@@ -7,7 +7,7 @@ import pytest
 from samples import TEXTS, sentences
 from scipy import sparse
 
-from spacy_sts.measures import sparse as kernels
+from spacy_sts.vectors import measures as kernels
 
 
 @pytest.fixture(scope="module")

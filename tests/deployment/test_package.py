@@ -16,8 +16,8 @@ from spacy_sts.errors import import_extra
 
 ROOT = Path(spacy_sts.__file__).parent
 # Each may import only from those before it.
-LAYERS = """errors files kernels storage measures spaces heads scode
-corpora components evaluation tables search training cli"""
+LAYERS = """errors arrays storage vectors scode pages scorer baselines
+corpora components evaluation search training cli"""
 
 
 def test_a_pipeline_without_the_plugin_loads_only_its_factories():

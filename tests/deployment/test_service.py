@@ -13,7 +13,7 @@ import pytest
 from samples import sentences
 
 import spacy_sts
-from spacy_sts.kernels import thread_count
+from spacy_sts.arrays.threads import thread_count
 
 APP = """
 import json, os, spacy

@@ -14,8 +14,8 @@ from scipy import stats
 from spacy.cli import app
 from weasel.util import load_project_config
 
+from spacy_sts.baselines.strings import jaccard
 from spacy_sts.evaluation import fetching, metrics
-from spacy_sts.measures.baselines import jaccard
 
 
 def write_gold(folder):

@@ -6,7 +6,7 @@ import spacy
 from samples import TEXTS, sentences, word_salad
 
 from spacy_sts import Index
-from spacy_sts.measures.dense import dots
+from spacy_sts.arrays.dense import dots
 from spacy_sts.search import neighbours
 
 

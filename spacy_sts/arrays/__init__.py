@@ -1,0 +1,1 @@
+"""What the systems share: terms, bags, greedy links, compiling and threads."""

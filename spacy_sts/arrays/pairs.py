@@ -1,0 +1,23 @@
+"""Labelled pairs of texts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Pairs(NamedTuple):
+    left: list[str]
+    right: list[str]
+    gold: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Pairs":
+        return Pairs([self.left[i] for i in rows], [self.right[i] for i in rows], self.gold[rows])
+
+
+def joined(sets: Sequence[Pairs]) -> Pairs:
+    return Pairs(
+        [text for pairs in sets for text in pairs.left],
+        [text for pairs in sets for text in pairs.right],
+        np.concatenate([pairs.gold for pairs in sets]),
+    )

@@ -1,0 +1,48 @@
+"""Running jobs on several threads."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import numba
+import numpy as np
+
+from ..errors import InputError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def thread_count() -> int:
+    """SPACY_STS_THREADS, or else the number of cores that this process may use."""
+    setting = os.environ.get("SPACY_STS_THREADS", "").strip()
+    if not setting:
+        return numba.config.NUMBA_DEFAULT_NUM_THREADS
+    if not setting.isdecimal() or int(setting) < 1:
+        raise InputError(
+            f"SPACY_STS_THREADS is '{setting}'. Set it to a whole number from 1 up, or unset it."
+        )
+    return int(setting)
+
+
+def thread_map(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """`function` of each item, in order.
+
+    The threads last for one call only: a lasting pool would be dead in a forked child.
+    """
+    items = list(items)
+    threads = min(thread_count(), len(items))
+    if threads <= 1:
+        return [function(item) for item in items]
+    pool = ThreadPoolExecutor(threads)
+    try:
+        return list(pool.map(function, items))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def slices(costs: np.ndarray, budget: float) -> list[slice]:
+    """Cut a run of jobs into consecutive slices that each cost about `budget`, or hold one job."""
+    starts = np.flatnonzero(np.diff((np.cumsum(costs) - costs) // budget, prepend=-1)).tolist()
+    return [slice(start, end) for start, end in zip(starts, [*starts[1:], len(costs)])]

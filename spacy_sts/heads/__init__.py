@@ -1,1 +1,0 @@
-"""Learned combinations of measures."""

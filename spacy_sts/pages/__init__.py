@@ -1,0 +1,1 @@
+"""What people look at: notebook output and HTML pages."""

@@ -1,0 +1,1 @@
+"""What the scorer's network sees of a pair of texts."""

@@ -1,0 +1,70 @@
+"""Who did what to whom, as far as word order tells without a parser.
+
+A word's slot is the word before it, determiners aside. Two words have swapped roles when each
+stands in the other's slot: "from Oslo to Lima" and "from Lima to Oslo".
+"""
+
+import numpy as np
+
+from ...arrays.kernels import kernel
+from ..words import AGENT, CONJUNCTION, DETERMINER, PASSIVE
+
+_REACH = 12
+_SAME_WORD = 0.65
+
+
+@kernel
+def find_slots(flags: np.ndarray) -> np.ndarray:
+    """Each word's slot, as a position; -1 at the start. A passive gets its active form's slots."""
+    slots = np.empty(len(flags), np.int64)
+    before = -1
+    for i in range(len(flags)):
+        slots[i] = before
+        if not flags[i] & DETERMINER:
+            before = i
+    for by in range(3, min(len(flags) - 1, _REACH)):
+        if flags[by] & AGENT and (flags[by - 2] | flags[by - 3]) & PASSIVE:
+            subject = 1 if flags[0] & DETERMINER else 0
+            agent = by + 2 if flags[by + 1] & DETERMINER and by + 2 < len(flags) else by + 1
+            slots[subject], slots[agent] = by - 1, -1
+            break
+    return slots
+
+
+@kernel
+def slot_likeness(
+    cosines: np.ndarray, own: np.ndarray, other: np.ndarray, i: int, j: int
+) -> np.float32:
+    """The cosine of two slots. own, other: each token's row and column in `cosines`."""
+    if i < 0 or j < 0:
+        return np.float32(i < 0 and j < 0)
+    return cosines[own[i], other[j]]
+
+
+@kernel
+def swapped_roles(
+    cosines: np.ndarray,
+    own: np.ndarray,
+    other: np.ndarray,
+    flags: np.ndarray,
+    slots: np.ndarray,
+    other_slots: np.ndarray,
+    partners: np.ndarray,
+) -> np.ndarray:
+    """For each word of one text, whether it has changed places with another in the other text."""
+    moved = np.zeros(len(own), np.bool_)
+    for i in range(len(own)):
+        j = partners[i]
+        if j < 0 or flags[i] & DETERMINER or (slots[i] >= 0 and flags[slots[i]] & CONJUNCTION):
+            continue
+        if cosines[own[i], other[j]] > _SAME_WORD:
+            moved[i] = slot_likeness(cosines, own, other, slots[i], other_slots[j]) < 0.9
+    swapped = np.zeros(len(own), np.bool_)
+    for i in range(len(own)):
+        for k in range(i + 1, min(i + _REACH, len(own)) if moved[i] else 0):
+            if moved[k] and own[i] != own[k]:
+                there = slot_likeness(cosines, own, other, slots[i], other_slots[partners[k]])
+                back = slot_likeness(cosines, own, other, slots[k], other_slots[partners[i]])
+                if min(there, back) > 0.5:
+                    swapped[i] = swapped[k] = True
+    return swapped

@@ -1,1 +1,0 @@
-"""From a term to its vector."""

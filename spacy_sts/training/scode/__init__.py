@@ -1,0 +1,1 @@
+"""Building the language model for S-CODE's substitutes."""

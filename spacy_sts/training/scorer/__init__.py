@@ -1,0 +1,1 @@
+"""Building the default scorer's word table and heads."""

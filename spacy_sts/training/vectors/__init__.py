@@ -1,0 +1,1 @@
+"""Building a space for Dinu and Thater's system."""

@@ -1,0 +1,203 @@
+"""Dinu and Thater's add and align, over sparse word vectors."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays.bags import Bags
+from ..arrays.kernels import kernel
+from ..arrays.links import greedy_links
+from ..arrays.threads import thread_map
+
+_LANES = 64
+_LARGE = 250_000  # cosines in one pair, from which the pair alone is worth several threads
+
+
+class Vectors(NamedTuple):
+    """Sparse vectors. Contextualized ones share their dimensions with the space, uncopied.
+
+    A vector of size 0 is an unknown word: it has length `norms[v]` along a dimension of its own.
+    """
+
+    dimensions: np.ndarray
+    dimension_starts: np.ndarray
+    values: np.ndarray
+    value_starts: np.ndarray
+    sizes: np.ndarray
+    norms: np.ndarray
+    width: int
+
+
+@kernel
+def entries(vectors: Vectors, v: int) -> tuple[np.ndarray, np.ndarray]:
+    """The non-zero dimensions of vector v, and its values there."""
+    d, x, size = vectors.dimension_starts[v], vectors.value_starts[v], vectors.sizes[v]
+    return vectors.dimensions[d : d + size], vectors.values[x : x + size]
+
+
+@kernel
+def _sum(vectors: Vectors, scales: np.ndarray, bags: Bags, text: int, out: np.ndarray) -> None:
+    for i in range(bags.offsets[text], bags.offsets[text + 1]):
+        v = bags.items[i]
+        weight = bags.counts[i] * scales[v]
+        dimensions, values = entries(vectors, v)
+        for q in range(len(values)):
+            out[dimensions[q]] += weight * values[q]
+        if len(values) == 0:
+            out[vectors.width + v] = weight * vectors.norms[v]
+
+
+@kernel
+def _dot(vectors: Vectors, scales: np.ndarray, bags: Bags, text: int, dense: np.ndarray) -> float:
+    total = 0.0
+    for i in range(bags.offsets[text], bags.offsets[text + 1]):
+        v = bags.items[i]
+        dimensions, values = entries(vectors, v)
+        dot = vectors.norms[v] * dense[vectors.width + v]
+        for q in range(len(values)):
+            dot += values[q] * dense[dimensions[q]]
+        total += bags.counts[i] * scales[v] * dot
+    return total
+
+
+@kernel
+def _add(
+    vectors: Vectors, scales: np.ndarray, bags: Bags, a: np.ndarray, b: np.ndarray
+) -> np.ndarray:
+    dense = np.zeros(vectors.width + len(scales))
+    squares = np.zeros(len(bags.offsets) - 1)
+    dots = np.zeros(len(a))
+    pair = 0
+    for text in range(len(squares)):
+        _sum(vectors, scales, bags, text, dense)
+        squares[text] = _dot(vectors, scales, bags, text, dense)
+        while pair < len(a) and a[pair] == text:
+            dots[pair] = _dot(vectors, scales, bags, b[pair], dense)
+            pair += 1
+        dense[: vectors.width] = 0
+        for v in bags.items[bags.offsets[text] : bags.offsets[text + 1]]:
+            dense[vectors.width + v] = 0
+    for pair in range(len(a)):
+        if dots[pair] > 0:
+            dots[pair] = min(1.0, dots[pair] / np.sqrt(squares[a[pair]] * squares[b[pair]]))
+    return dots
+
+
+def add(
+    vectors: Vectors, bags: Bags, a: np.ndarray, b: np.ndarray, *, unit_length: bool
+) -> np.ndarray:
+    """The cosine of the two sums of word vectors, for each pair of texts (a[i], b[i])."""
+    scales = 1 / vectors.norms if unit_length else np.ones(len(vectors.norms))
+    order = np.argsort(a, kind="stable")
+    scores = np.empty(len(a))
+    scores[order] = _add(vectors, scales, bags, a[order], b[order])
+    return scores
+
+
+@kernel
+def _finish(vectors: Vectors, left: np.ndarray, right: np.ndarray, dots: np.ndarray) -> None:
+    """Dot products to cosines. Equal words get exactly 1, and all others less."""
+    for i in range(len(left)):
+        for j in range(len(right)):
+            cosine = dots[i, j] / (vectors.norms[left[i]] * vectors.norms[right[j]])
+            dots[i, j] = 1 if left[i] == right[j] else min(cosine, 0.9999999)
+
+
+@kernel
+def _cosines(
+    vectors: Vectors, left: np.ndarray, right: np.ndarray, dense: np.ndarray
+) -> np.ndarray:
+    """(left, right) cosines, a left vector at a time. `dense` is all zero before and after."""
+    out = np.empty((len(left), len(right)), np.float32)
+    for i in range(len(left)):
+        own, own_values = entries(vectors, left[i])
+        for q in range(len(own)):
+            dense[own[q]] = own_values[q]
+        for j in range(len(right)):
+            dot = np.float32(0)
+            if left[i] != right[j]:
+                dimensions, values = entries(vectors, right[j])
+                for q in range(len(values)):
+                    dot += values[q] * dense[dimensions[q]]
+            out[i, j] = dot
+        for d in own:
+            dense[d] = 0
+    _finish(vectors, left, right, out)
+    return out
+
+
+@kernel
+def _cosines_in_lanes(
+    vectors: Vectors, left: np.ndarray, right: np.ndarray, out: np.ndarray
+) -> None:
+    """The same for a block of left vectors side by side, which suits vector instructions."""
+    lanes = len(left)
+    dense = np.zeros((vectors.width, lanes), np.float32)
+    for i in range(lanes):
+        dimensions, values = entries(vectors, left[i])
+        for q in range(len(values)):
+            dense[dimensions[q], i] = values[q]
+    dots = np.empty(lanes, np.float32)
+    for j in range(len(right)):
+        d, x = entries(vectors, right[j])
+        dots[:] = 0
+        fours = len(x) - len(x) % 4
+        for q in range(0, fours, 4):
+            d0, d1, d2, d3 = d[q], d[q + 1], d[q + 2], d[q + 3]
+            x0, x1, x2, x3 = x[q], x[q + 1], x[q + 2], x[q + 3]
+            for i in range(lanes):
+                dots[i] += (
+                    x0 * dense[d0, i] + x1 * dense[d1, i] + x2 * dense[d2, i] + x3 * dense[d3, i]
+                )
+        for q in range(fours, len(x)):
+            for i in range(lanes):
+                dots[i] += x[q] * dense[d[q], i]
+        for i in range(lanes):
+            out[i, j] = dots[i]
+    _finish(vectors, left, right, out)
+
+
+@kernel
+def _linked_share(cosines: np.ndarray, left: np.ndarray, right: np.ndarray) -> float:
+    links = greedy_links(cosines, left, right)
+    total = 0.0
+    for k in range(len(links)):
+        total += links[k, 2] * np.float64(cosines[links[k, 0], links[k, 1]])
+    return total / max(left.sum(), right.sum(), 1)
+
+
+@kernel
+def _align_small(vectors: Vectors, bags: Bags, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    dense = np.zeros(vectors.width, np.float32)
+    scores = np.empty(len(a))
+    for pair in range(len(a)):
+        left = slice(bags.offsets[a[pair]], bags.offsets[a[pair] + 1])
+        right = slice(bags.offsets[b[pair]], bags.offsets[b[pair] + 1])
+        cosines = _cosines(vectors, bags.items[left], bags.items[right], dense)
+        scores[pair] = _linked_share(cosines, bags.counts[left], bags.counts[right])
+    return scores
+
+
+def _align_large(vectors: Vectors, bags: Bags, a: int, b: int) -> float:
+    left, right = (slice(bags.offsets[text], bags.offsets[text + 1]) for text in (a, b))
+    rows, columns = bags.items[left], bags.items[right]
+    cosines = np.empty((len(rows), len(columns)), np.float32)
+    thread_map(
+        lambda block: _cosines_in_lanes(vectors, rows[block], columns, cosines[block]),
+        (slice(start, start + _LANES) for start in range(0, len(rows), _LANES)),
+    )
+    return _linked_share(cosines, bags.counts[left], bags.counts[right])
+
+
+def align(vectors: Vectors, bags: Bags, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The sum of the greedy links' cosines over the longer text's length, for each pair.
+
+    Ties depend on which text comes first, so callers put each pair in a canonical order.
+    """
+    sizes = np.diff(bags.offsets)
+    large = sizes[a] * sizes[b] >= _LARGE
+    scores = np.empty(len(a))
+    scores[~large] = _align_small(vectors, bags, a[~large], b[~large])
+    for pair in np.flatnonzero(large):
+        scores[pair] = _align_large(vectors, bags, a[pair], b[pair])
+    return scores
