@@ -12,7 +12,7 @@ from spacy_sts.training.scorer.distilling import train_epoch
 
 @pytest.fixture(scope="module")
 def reading(sts):
-    return sts.get_pipe("sts")._read(list(sts.pipe([*TEXTS, "A dog and a dog saw 4 Zorblatts."])))
+    return sts.get_pipe("sts").read(list(sts.pipe([*TEXTS, "A dog and a dog saw 4 Zorblatts."])))
 
 
 @pytest.fixture(scope="module")
