@@ -24,7 +24,6 @@ from ..scode.observations import (
     Observations,
     Substituted,
     WordObservations,
-    content_words,
     with_arcs,
 )
 from ..scode.sources import open_ngrams
@@ -172,7 +171,7 @@ class ScodeSimilarity(Component):
             parse=meta["input"] == "syntax",
             without_lemmas='Or set "normalisation": "lower", which needs none.',
         )
-        words = content_words(terms, stop_words)
+        words = terms.content_words(stop_words)
         if meta["input"] != "substitutes":
             return WordObservations(with_arcs(words) if meta["input"] == "syntax" else words), words
         source = self.stored.parts.get("lm") or self._opened_source

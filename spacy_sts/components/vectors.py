@@ -11,6 +11,7 @@ from spacy.vocab import Vocab
 
 from ..vectors import scoring
 from ..vectors.measures import entries
+from ..vectors.occurrences import Occurrences
 from ..vectors.ppmi import Space
 from .base import Component
 from .terms import read_terms
@@ -120,7 +121,7 @@ class VectorSimilarity(Component):
         span = token.doc[min(t.i for t in near) : max(t.i for t in near) + 1]
         terms = read_terms([span], space.meta["normalisation"], parse=contextualized)
         position = sum(not t.is_space for t in token.doc[span.start : token.i])
-        vectors, _ = scoring.Uses(space, terms, contextualized).vectors(np.array([position]))
+        vectors, _ = Occurrences(space, terms, contextualized).vectors(np.array([position]))
         dimensions, values = entries(vectors, 0)
         row = sparse.csr_matrix((values, dimensions, [0, len(values)]), (1, len(space)), copy=True)
         row.eliminate_zeros()

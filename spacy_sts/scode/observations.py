@@ -6,15 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..arrays.terms import CONTENT, Terms, scramble, string_keys, term_kinds
+from ..arrays.terms import Terms, scramble, string_keys
 from ..errors import InputError
 from .substitutes import DRAWS, Source, Substitutes
 
 MAX_DRAWS = 300_000_000
-
-
-def content_words(terms: Terms, stop_words: Collection[str]) -> Terms:
-    return terms.telling(term_kinds(terms.strings, stop_words), CONTENT)
 
 
 def with_arcs(words: Terms) -> Terms:
@@ -64,7 +60,7 @@ class Substituted:
         self.lower = [string.lower() for string in tokens.strings]
         keep = np.ones(len(tokens.ids), bool)
         if skipped is not None:
-            keep = tokens.is_telling(term_kinds(self.lower, skipped), CONTENT)
+            keep = tokens._replace(strings=self.lower).content_mask(skipped)
         self.positions = np.flatnonzero(keep)
         self._found: Substitutes | None = None
 
