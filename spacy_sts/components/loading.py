@@ -9,13 +9,16 @@ from spacy.tokens import Doc
 
 from ..corpora.spacing import space_out
 from ..errors import InputError
-from .texts import check_length
+from .texts import check_lengths
 
+# The pipeline that gives lemmas and a parse when the user names none.
 PARSER = "en_core_web_sm"
+# Texts that are parsed at once. The parser's memory grows with this.
+_BATCH_SIZE = 128
 
 
 def load_pipeline(name: str, exclude: Sequence[str] = ("ner",)) -> Language:
-    """An installed package, a folder, or "blank:" and a language code."""
+    """Load an installed package, a folder, or "blank:" and a language code."""
     if Path(name, "meta.json").is_file() and not Path(name, "config.cfg").is_file():
         raise InputError(
             f"{name} is not a spaCy pipeline. If spacy-sts wrote it, give it as --model."
@@ -31,17 +34,15 @@ def load_pipeline(name: str, exclude: Sequence[str] = ("ner",)) -> Language:
 
 
 def tokenize(nlp: Language, text: str) -> Doc:
-    """A text that is too long is refused here, before any slow component sees it."""
-    if len(text) > nlp.max_length:
-        raise InputError(
-            f"The text '{text[:30]}...' has {len(text):,} characters, and the limit is "
-            f"{nlp.max_length:,}. Compare its chapters or paragraphs instead."
-        )
+    """Tokenize a string, and refuse an overlong one before any slow component sees it."""
+    check_lengths([text], max_characters=nlp.max_length)
     doc = nlp.tokenizer(space_out(text))
-    check_length(doc)
+    check_lengths([doc])
     return doc
 
 
 def process(nlp: Language, texts: Sequence[str]) -> list[Doc]:
+    """Run the whole pipeline over strings, such as the cells of a table."""
     # Spaces around a cell are no part of its text, and would sway the tagger.
-    return list(nlp.pipe([tokenize(nlp, text.strip()) for text in texts], batch_size=128))
+    docs = [tokenize(nlp, text.strip()) for text in texts]
+    return list(nlp.pipe(docs, batch_size=_BATCH_SIZE))

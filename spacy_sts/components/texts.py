@@ -1,46 +1,112 @@
-"""Docs and Spans as flat arrays, and the pairs of them that a call asks for."""
+"""Checking the texts and labels that a caller passes, and scoring them in pairs or as a matrix."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..errors import InputError
+from ..scorer.labels import is_yes_no
 
 Text = Doc | Span
+T = TypeVar("T", bound=str | Text)
 
+# The limit on one text. A string is not tokenized to measure it, so its words count as its tokens.
 MAX_TOKENS = 100_000
+MAX_CHARACTERS = 1_000_000  # the default of spaCy's `nlp.max_length`
+# The limit on a matrix, which then takes 8 GB.
 MAX_CELLS = 1_000_000_000
+# A matrix is scored in tiles of this many rows and columns, which bounds the working memory.
+_TILE = 512
 
 
 def as_texts(texts: Iterable[Text]) -> list[Text]:
-    """The texts as a list, or an error if one is no Doc or Span, or is too long."""
-    if isinstance(texts, Doc | Span | str):
-        raise TypeError(
-            f"Expected several Docs or Spans, and got one {type(texts).__name__}. Put it in a list."
-        )
-    listed = list(texts)
+    """Return Docs and Spans as a list, checked for type and length."""
+    listed = as_column(texts)
     for text in listed:
-        if not isinstance(text, Doc | Span):
+        if not isinstance(text, Text):
             raise TypeError(
                 f"Expected a Doc or a Span, and got {type(text).__name__}. Process a string with "
                 "nlp(text) or nlp.pipe(texts) first, and pass a token as doc[i : i + 1]."
             )
-        check_length(text)
+    check_lengths(listed)
     return listed
 
 
-def check_length(text: Text) -> None:
-    if len(text) > MAX_TOKENS:
-        raise InputError(
-            f"The text '{text[:6].text[:30]}...' has {len(text):,} tokens, and the limit is "
-            f"{MAX_TOKENS:,}. Compare its chapters or paragraphs instead."
-        )
+def as_strings(
+    texts: Iterable[str | Text], lang: str, *, max_characters: int = MAX_CHARACTERS
+) -> list[str]:
+    """Return strings, Docs and Spans as a list of plain strings, checked for type and length.
+
+    lang: the model's language, which Docs and Spans must be in.
+    max_characters: the limit for strings. Pass `nlp.max_length` where there is a pipeline.
+    """
+    listed = as_column(texts)
+    if set(map(type, listed)) <= {str}:
+        check_lengths(listed, max_characters=max_characters)
+        return listed
+    for i, text in enumerate(listed):
+        if not isinstance(text, (str, Doc, Span)):
+            raise TypeError(
+                f'Text {i} is {text!r:.40}, not a string or a Doc. Put "" for a missing text, as '
+                'column.fillna("") does, and pass a token as doc[i : i + 1].'
+            )
+    check_lengths(listed, max_characters=max_characters)
+    check_language(listed, lang)
+    # A subclass of str, such as NumPy's, becomes a plain string with the same characters.
+    return [str.__str__(text) if isinstance(text, str) else text.text for text in listed]
 
 
-def check_language(texts: Iterable[Text], lang: str) -> None:
-    for vocab in {text.vocab for text in texts}:
+def as_column(values: Any, what: str = "texts") -> list[Any]:
+    """Return an iterable, an array or a table's column as a list, whatever its index.
+
+    Refuses what would iterate over something else: a text's letters or tokens, a dict's keys, or a
+    table's column names. `what` names the values in the message.
+    """
+    if type(values) is list:
+        return values.copy()
+    got = f"Expected several {what}, and got one {type(values).__name__}."
+    if isinstance(values, (str, bytes, Doc, Span)):
+        raise TypeError(f"{got} Put it in a list.")
+    if isinstance(values, Mapping):
+        raise TypeError(f"{got} Pass its values, and to Index.add its keys as ids.")
+    if len(getattr(values, "shape", ())) > 1:
+        raise TypeError(f'{got} It is a whole table: pass a column, as in table["name"].')
+    # Arrays and columns convert themselves many times faster than they iterate.
+    return values.tolist() if hasattr(values, "tolist") else list(values)
+
+
+def check_lengths(
+    texts: Sequence[str | Text],
+    *,
+    max_characters: int = MAX_CHARACTERS,
+    where: Callable[[int], str] | None = None,
+) -> None:
+    """Refuse the first text that is over the limit on length.
+
+    where: says where text i came from, as in "on line 3 of a.csv". By default its start is quoted.
+    """
+    if not texts or max(map(len, texts)) <= min(MAX_TOKENS, max_characters):
+        return
+    for i, text in enumerate(texts):
+        if not isinstance(text, str):
+            size, limit, unit = len(text), MAX_TOKENS, "tokens"
+        elif len(text) > max_characters:
+            size, limit, unit = len(text), max_characters, "characters"
+        else:
+            size, limit, unit = len(text.split()), MAX_TOKENS, "words"
+        if size > limit:
+            name = where(i) if where else f"'{str(text[:30])[:30]}...'"
+            raise InputError(
+                f"The text {name} has {size:,} {unit}, and the limit is {limit:,}. "
+                "Compare its chapters or paragraphs instead."
+            )
+
+
+def check_language(texts: Iterable[str | Text], lang: str) -> None:
+    """Refuse a Doc or Span of another language. A string does not say which it is in."""
+    for vocab in {text.vocab for text in texts if not isinstance(text, str)}:
         # A bare Vocab(), as often given to DocBin, has no language.
         if vocab.lang not in (lang, "", None):
             raise InputError(
@@ -50,6 +116,7 @@ def check_language(texts: Iterable[Text], lang: str) -> None:
 
 
 def check_choice(name: str, value: str, choices: Sequence[str]) -> None:
+    """Refuse an option's value unless it is one of the choices."""
     if value not in choices:
         raise InputError(f"{name}={value!r} is not known. Choose from: {', '.join(choices)}.")
 
@@ -63,13 +130,14 @@ class Tokens(NamedTuple):
 
     @classmethod
     def read(cls, texts: Sequence[Text], attributes: Sequence[int]) -> "Tokens":
+        """Read attributes, given by their ids in `spacy.attrs`, from every token."""
         wanted = list(attributes)
         arrays = [text.to_array(wanted).reshape(-1) for text in texts]  # type: ignore[arg-type, union-attr]
         flat = np.concatenate([np.empty(0, np.uint64), *arrays]).reshape(-1, len(wanted))
         return cls(texts, flat, np.cumsum([0, *map(len, texts)]))
 
     def strings(self, column: int) -> tuple[list[str], np.ndarray]:
-        """The distinct strings of one attribute, and each token's index among them."""
+        """Return the distinct strings of one attribute, and each token's index among them."""
         hashes, first, index = np.unique(
             self.attributes[:, column], return_index=True, return_inverse=True
         )
@@ -79,11 +147,12 @@ class Tokens(NamedTuple):
         return [texts[i].vocab.strings[h] for i, h in zip(owners.tolist(), hashes.tolist())], index
 
 
-# Given texts and two arrays of indices into them, the score of each pair.
-PairScorer = Callable[[list[Text], np.ndarray, np.ndarray], np.ndarray]
+# score(texts, a, b) returns the (N,) scores of texts[a[i]] against texts[b[i]].
+PairScorer = Callable[[list[Any], np.ndarray, np.ndarray], np.ndarray]
 
 
 def check_paired(left: Sequence[object], right: Sequence[object]) -> None:
+    """Refuse two lists that cannot be paired one to one."""
     if len(left) != len(right):
         raise InputError(
             f"There are {len(left):,} texts on the left and {len(right):,} on the right. "
@@ -92,6 +161,7 @@ def check_paired(left: Sequence[object], right: Sequence[object]) -> None:
 
 
 def check_cells(left: Sequence[object], right: Sequence[object]) -> None:
+    """Refuse two lists whose matrix would be over the limit."""
     if len(left) * len(right) > MAX_CELLS:
         raise InputError(
             f"A matrix of {len(left):,} by {len(right):,} is over the limit of {MAX_CELLS:,} "
@@ -100,24 +170,32 @@ def check_cells(left: Sequence[object], right: Sequence[object]) -> None:
 
 
 def as_labels(
-    left: Sequence[Text],
-    right: Sequence[Text],
+    left: Sequence[str | Text],
+    right: Sequence[str | Text],
     scores: Iterable[float],
     top: float,
     *,
     yes_and_no: bool = False,
 ) -> np.ndarray:
-    """The labels of some pairs as an array, or an error if they cannot be learned from."""
+    """Return the labels of N pairs as an (N,) array, checked to be fit for learning from.
+
+    top: the labels run from 0 to this.
+    yes_and_no: whether the model can also learn from labels that only say yes or no.
+    """
+    listed = as_column(scores, "scores")
     try:
-        labels = np.array(list(scores), np.float64)
-    except ValueError as error:
+        labels = np.array(listed, np.float64)
+    except (ValueError, TypeError) as error:  # pandas.NA raises the second
         raise InputError(f"A score is not a number ({error}). Convert the scores first.") from None
+    if labels.ndim != 1:
+        raise InputError("The scores are a table. Give one flat list, with a number for each pair.")
     if not len(left) == len(right) == len(labels) > 0:
         raise InputError(
             f"There are {len(left):,} left texts, {len(right):,} right texts and {len(labels):,} "
             "scores. Give one of each for every labelled pair."
         )
-    wrong = np.flatnonzero(~((labels >= 0) & (labels <= top)))
+    in_range = (labels >= 0) & (labels <= top)  # false for NaN too
+    wrong = np.flatnonzero(~in_range)
     if len(wrong):
         raise InputError(
             f"Pair {wrong[0] + 1} has the score {labels[wrong[0]]:g}. "
@@ -127,7 +205,7 @@ def as_labels(
         raise InputError(
             f"Every pair has the same label ({labels[0]:g}). Give both alike and unlike pairs."
         )
-    if labels.max() <= 1 and not (yes_and_no and set(labels) == {0, 1}):
+    if labels.max() <= 1 and not (yes_and_no and is_yes_no(labels)):
         raise InputError(
             f"No label is above 1, and the scale runs from 0 to {top:g}. "
             f"Multiply labels of 0 to 1 by {top:g}"
@@ -136,26 +214,30 @@ def as_labels(
     return labels
 
 
-def is_blank(texts: Sequence[Text]) -> np.ndarray:
-    return np.array([all(token.text.isspace() for token in text) for text in texts])
+def is_blank(texts: Sequence[str | Text]) -> np.ndarray:
+    """Return (N,) booleans: whether each text holds nothing but whitespace."""
+    blank = [
+        not text.strip() if isinstance(text, str) else all(token.text.isspace() for token in text)
+        for text in texts
+    ]
+    return np.array(blank, bool)
 
 
-def score_pairs(score: PairScorer, left: list[Text], right: list[Text]) -> np.ndarray:
-    """Score left[i] against right[i]."""
+def score_pairs(score: PairScorer, left: list[T], right: list[T]) -> np.ndarray:
+    """Return the (N,) scores of left[i] against right[i]."""
     check_paired(left, right)
     rows = np.arange(len(left))
     return score(left + right, rows, rows + len(left)) if left else np.zeros(0)
 
 
-def score_matrix(score: PairScorer, left: list[Text], right: list[Text]) -> np.ndarray:
-    """Score each left text against each right one, in tiles that bound the working memory."""
+def score_matrix(score: PairScorer, left: list[T], right: list[T]) -> np.ndarray:
+    """Return the (N, M) scores of each left text against each right one."""
     check_cells(left, right)
     scores = np.zeros((len(left), len(right)))
-    side = 512
-    for i in range(0, len(left), side):
-        for j in range(0, len(right), side):
-            rows, columns = left[i : i + side], right[j : j + side]
+    for i in range(0, len(left), _TILE):
+        for j in range(0, len(right), _TILE):
+            rows, columns = left[i : i + _TILE], right[j : j + _TILE]
             a, b = np.divmod(np.arange(len(rows) * len(columns)), len(columns))
             tile = score(rows + columns, a, b + len(rows))
-            scores[i : i + side, j : j + side] = tile.reshape(len(rows), len(columns))
+            scores[i : i + _TILE, j : j + _TILE] = tile.reshape(len(rows), len(columns))
     return scores
