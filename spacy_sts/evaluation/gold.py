@@ -1,7 +1,7 @@
 """Readers of the public benchmarks, from the folder that `spacy-sts gold` fills."""
 
 import csv
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,9 @@ CLSS_LEVELS = ("paragraph2sentence", "sentence2phrase", "phrase2word", "word2sen
 
 def _lines(file: Path) -> list[str]:
     if not file.is_file():
-        raise InputError(f"The gold file {file} is missing. Fetch it with: spacy-sts gold FOLDER")
+        raise InputError(
+            f"The gold file {file} is missing. Fetch it with: spacy-sts gold FOLDER --extra"
+        )
     # Not splitlines(): the texts hold characters that it takes for line ends.
     return file.read_text("utf8").rstrip("\n").split("\n")
 
@@ -74,9 +76,41 @@ def clss_sentences(folder: Path) -> list[str]:
     return list(dict.fromkeys(pairs.left + pairs.right))
 
 
+def _distinct(texts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, (" ".join(text.split()) for text in texts))))
+
+
+def support_requests(folder: Path) -> list[str]:
+    """What customers typed to support desks in MultiDoGO, less bare answers such as a number."""
+    domains = ("airline", "fastfood", "finance", "insurance", "media", "software")
+    rows = (
+        line.split("\t")
+        for domain in domains
+        for split in ("train", "test")
+        for line in _lines(folder / "text" / "multidogo" / f"{domain}-{split}.tsv")[1:]
+    )
+    utterances = (row[4].strip('"') for row in rows if len(row) > 6 and row[6] != "contentonly")
+    return _distinct(text for text in utterances if len(text.split()) >= 3)
+
+
+def assistant_requests(folder: Path) -> list[str]:
+    """Requests to a home assistant, from HWU64."""
+    return _distinct(_lines(folder / "text" / "hwu64" / "train.txt"))
+
+
+def web_questions(folder: Path) -> list[str]:
+    """Questions that people asked on the web, from the query well-formedness set."""
+    files = (folder / "text" / "queries" / f"{split}.tsv" for split in ("train", "dev", "test"))
+    questions = (line.split("\t")[0] for file in files for line in _lines(file))
+    return _distinct(question.replace(" ?", "?").replace(" 's", "'s") for question in questions)
+
+
 # The benchmarks' texts as corpora, without their labels.
 SOURCES: dict[str, Callable[[Path], list[str]]] = {
     "stsb": stsb_sentences,
     "stsb_de": lambda folder: stsb_sentences(folder, "de"),
     "clss2014": clss_sentences,
+    "multidogo": support_requests,
+    "hwu64": assistant_requests,
+    "queries": web_questions,
 }
