@@ -12,6 +12,7 @@ from ..arrays.kernels import kernel
 from ..arrays.links import MAX_COSINES, check_linkable
 from ..arrays.terms import Terms, canonical, string_keys
 from ..arrays.threads import slices, thread_map
+from .features.columns import ENCODER
 from .features.pairs import Features, describe
 from .features.sides import word_mass
 from .table import WordTable
@@ -61,10 +62,9 @@ class Batch:
             check_linkable(np.diff(self._bags.offsets), a, b)
         a, b = canonical(self.signatures, a, b)
         features = describe(self.words, self.terms.ids, self.terms.offsets, a, b)
-        if self.encoded is None:
-            return features
-        cosines = np.einsum("ij,ij->i", self.encoded[a], self.encoded[b])
-        return features._replace(pairs=np.column_stack([features.pairs, cosines]))
+        if self.encoded is not None:
+            features.pairs[:, ENCODER] = np.einsum("ij,ij->i", self.encoded[a], self.encoded[b])
+        return features
 
     def in_batches(self, use: Callable[[Features], R], a: np.ndarray, b: np.ndarray) -> list[R]:
         """`use` of each batch's features, on several threads."""

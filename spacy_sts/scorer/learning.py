@@ -9,6 +9,7 @@ from thinc.api import Adam, Linear, Model
 from ..arrays.terms import spread
 from ..arrays.threads import thread_map
 from .batch import Batch
+from .features.columns import NAMES
 from .features.pairs import Features
 from .network import Head, Weights
 
@@ -127,7 +128,7 @@ def new_head(
 
 def _head(networks: Sequence[Sequence[np.ndarray]], top: float) -> Head:
     arrays = (np.array(same, np.float32) for same in zip(*networks))
-    return Head({"top": top}, dict(zip(Weights._fields, arrays)))
+    return Head({"top": top, "features": NAMES}, dict(zip(Weights._fields, arrays)))
 
 
 def train(
@@ -182,9 +183,3 @@ def calibrate(
     old = head.weights
     new = old._replace(output_W=old.output_W * slope, output_b=old.output_b * slope + shift)
     return _head(list(zip(*new)), top)
-
-
-def with_pair_feature(head: Head) -> Head:
-    """The same head with room for one more pair feature, which it ignores until it is trained."""
-    room = np.pad(head.weights.hidden_W, ((0, 0), (0, 1), (0, 0)))
-    return _head(list(zip(*head.weights._replace(hidden_W=room))), head.meta["top"])

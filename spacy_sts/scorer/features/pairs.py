@@ -85,9 +85,9 @@ def _describe_side(
         summary[col.SWAPPED_SHARE] += share * row[col.SWAPPED]
     summary[col.LENGTH] = _size(n)
     summary[col.TOTAL_WEIGHT] = _size(weight)
-    summary[col.REST_WEIGHT] = _size(rest)
+    summary[col.REMAINDER_WEIGHT] = _size(rest)
     summary[col.COHERENCE] = np.sqrt(dot(own.total, own.total)) / weight
-    summary[col.REST_SHARE] = rest / weight
+    summary[col.REMAINDER_SHARE] = rest / weight
     summary[col.OPPOSED_SHARE] = np.sqrt(summary[col.OPPOSED_SHARE])
     summary[col.SWAPPED_SHARE] = np.sqrt(summary[col.SWAPPED_SHARE])
 

@@ -16,6 +16,7 @@ from ...corpora.natural_pairs import natural_pairs
 from ...evaluation.gold import CLSS_LEVELS, held_out_texts, stsb
 from ...evaluation.senses import clss_texts
 from ...scorer import learning
+from ...scorer.features.columns import ENCODER
 from ...scorer.features.pairs import Features
 from ...scorer.model import TOPS, head_name
 from ...scorer.network import Head
@@ -74,10 +75,11 @@ def train_heads(
     heads = {"sts": head, "cross_level": cross_level_head(head, level_features, levels.gold)}
 
     def with_encoder(f: Features, texts: Pairs) -> Features:
-        return f._replace(pairs=np.column_stack([f.pairs, _cosines(teacher, *texts[:2])]))
+        f.pairs[:, ENCODER] = _cosines(teacher, *texts[:2])
+        return f
 
     head = learning.train(
-        learning.with_pair_feature(head),
+        head,
         with_encoder(features, pairs),
         pairs.gold,
         learning.Schedule(8),
