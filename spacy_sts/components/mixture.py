@@ -18,6 +18,8 @@ def sts_mixture(text: Text, other: Text) -> float:
 
 
 class MixtureSimilarity(Component):
+    """The pipe that holds a mixture's weights."""
+
     factory = "sts_mixture"
     model_class = Mixture
     shipped = "en_mixture"
@@ -39,18 +41,23 @@ class MixtureSimilarity(Component):
         labels = as_labels(left, right, scores, TOP)
         features = score_pairs(self._features, left, right)
         vectors = self._vectors(left)
-        meta = {"lang": vectors.stored.meta["lang"], "space": vectors._mark(), "pairs": len(labels)}
+        meta = {
+            "lang": vectors.stored.meta["lang"],
+            "space": vectors.space_id,
+            "pairs": len(labels),
+        }
         self.stored = Mixture.fit(features, labels, meta)
         return self
 
     def _vectors(self, texts: list[Text]) -> VectorSimilarity:
+        """Find the `sts_vectors` that these texts belong to."""
         return VectorSimilarity.of(*texts, fallback=self.vocab)
 
     def _features(self, texts: list[Text], a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return self._vectors(texts).measures(texts, a, b, MEASURES)
 
     def _score(self, texts: list[Text], a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        if self._vectors(texts)._mark() != self.stored.meta["space"]:
+        if self._vectors(texts).space_id != self.stored.meta["space"]:
             warnings.warn(
                 "The mixture's weights were fitted on another space, or with another unit_length, "
                 "so its scores may be off. Use the space that they belong to, or fit them again "

@@ -39,14 +39,18 @@ def sts_overlap(text: Text, other: Text) -> float:
 
 
 def sts_basic(token: Token) -> sparse.csr_matrix:
+    """The word's row of positive PMI."""
     return VectorSimilarity.of(token.doc[token.i : token.i + 1])._token_vector(token, False)
 
 
 def sts_ctx(token: Token) -> sparse.csr_matrix:
+    """The word's row of positive PMI, reweighted by its neighbours in the parse."""
     return VectorSimilarity.of(token.doc[token.i : token.i + 1])._token_vector(token, True)
 
 
 class VectorSimilarity(Component):
+    """The pipe that holds a space."""
+
     factory = "sts_vectors"
     model_class = Space
     shipped = "en_space"
@@ -66,6 +70,11 @@ class VectorSimilarity(Component):
 
     def _settings(self) -> str:
         return "" if self._unit_length else "-raw"
+
+    @property
+    def space_id(self) -> str:
+        """What a mixture stores to recognise the measures that it was fitted on."""
+        return self.stored.fingerprint + ("" if self._unit_length else "-raw")
 
     @property
     def dimensions(self) -> list[str]:
@@ -104,16 +113,20 @@ class VectorSimilarity(Component):
         texts: Sequence[Text],
         a: np.ndarray,
         b: np.ndarray,
-        measures: Sequence[tuple[str, str]],
+        measures: Sequence[scoring.Measure],
         unit_length: bool | None = None,
     ) -> np.ndarray:
+        """Score each pair (texts[a[i]], texts[b[i]]) under each measure, to (pairs, measures).
+
+        unit_length: in place of the component's own setting.
+        """
         parse = any(vectors == "ctx" and name != "overlap" for name, vectors in measures)
         terms = read_terms(texts, self.stored.meta["normalisation"], parse=parse)
         unit_length = self._unit_length if unit_length is None else unit_length
         return scoring.score(self.stored, terms, a, b, measures, unit_length=unit_length)
 
     def _token_vector(self, token: Token, contextualized: bool) -> sparse.csr_matrix:
-        """One row, all zero for a stop word, a number, punctuation or an unknown word."""
+        """Return one row, all zero for a stop word, a number, punctuation or an unknown word."""
         space = self.stored
         if token.is_space:
             return sparse.csr_matrix((1, len(space)), dtype=np.float32)

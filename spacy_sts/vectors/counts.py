@@ -10,10 +10,17 @@ from ..arrays.kernels import kernel
 from ..storage.models import StoredModel
 from ..storage.strings import pack_strings, unpack_strings
 
+# Two partial sums are added once the older is at most this many times as large. So sums of like
+# size are joined, as in a merge sort, and no cell is copied often.
+_MERGE_RATIO = 4
+
 
 @kernel
 def _window_pairs(ids: np.ndarray, offsets: np.ndarray, window: int) -> np.ndarray:
-    """(2, pairs): every two words of one text that stand at most `window` apart, once."""
+    """List every two words of one text that stand at most `window` apart.
+
+    Returns (2, pairs), with the lower id first.
+    """
     pairs = np.empty((2, len(ids) * window), np.int32)
     n = 0
     for text in range(len(offsets) - 1):
@@ -56,15 +63,15 @@ class Counts(StoredModel):
 
     @property
     def upper(self) -> sparse.csr_array:
+        """(words, words), with the count of a pair in the row of its lower id."""
         parts = (self.arrays["data"], self.arrays["indices"], self.arrays["indptr"])
         size = len(self.arrays["indptr"]) - 1
         return sparse.csr_array(parts, shape=(size, size))
 
     @classmethod
     def merge(cls, shards: Iterable["Counts"]) -> "Counts":
-        """The sum of the shards, over the union of their words."""
+        """Sum the shards, over the union of their words."""
         index: dict[str, int] = {}
-        # Sums of like size are joined, as in a merge sort, so no cell is copied often.
         sums: list[sparse.csr_array] = []
         tokens = 0
 
@@ -77,10 +84,10 @@ class Counts(StoredModel):
             ids = np.array([index.setdefault(word, len(index)) for word in shard.words], np.int32)
             cells = shard.upper.tocoo()
             a, b = ids[cells.row], ids[cells.col]
-            place = (np.minimum(a, b), np.maximum(a, b))
-            sums.append(sparse.csr_array((cells.data, place), shape=(len(index), len(index))))
+            upper_places = (np.minimum(a, b), np.maximum(a, b))
+            sums.append(sparse.csr_array((cells.data, upper_places), shape=(len(index),) * 2))
             tokens += shard.meta["tokens"]
-            while len(sums) > 1 and sums[-2].nnz <= 4 * sums[-1].nnz:
+            while len(sums) > 1 and sums[-2].nnz <= _MERGE_RATIO * sums[-1].nnz:
                 join_last_two()
         while len(sums) > 1:
             join_last_two()

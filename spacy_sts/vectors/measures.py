@@ -1,4 +1,8 @@
-"""Dinu and Thater's add and align, over sparse word vectors."""
+"""Dinu and Thater's add and align, over sparse word vectors.
+
+add(A, B)   = cos(sum of the vectors of A, sum of the vectors of B)
+align(A, B) = sum of the cosines of greedy one-to-one links / max(|A|, |B|)
+"""
 
 from typing import NamedTuple
 
@@ -9,8 +13,13 @@ from ..arrays.kernels import kernel
 from ..arrays.links import greedy_links
 from ..arrays.threads import thread_map
 
+# Left vectors that are handled side by side: several vector registers' worth, and few enough that
+# the rows of the common dimensions stay in the processor's cache.
 _LANES = 64
-_LARGE = 250_000  # cosines in one pair, from which the pair alone is worth several threads
+# From this many cosines, about 500 words against 500, one pair alone is worth several threads.
+_LARGE = 250_000
+# The highest cosine of two different vectors, so that rounding never ranks them with equal ones.
+_BELOW_ONE = 0.9999999
 
 
 class Vectors(NamedTuple):
@@ -19,24 +28,32 @@ class Vectors(NamedTuple):
     A vector of size 0 is an unknown word: it has length `norms[v]` along a dimension of its own.
     """
 
-    dimensions: np.ndarray
-    dimension_starts: np.ndarray
-    values: np.ndarray
-    value_starts: np.ndarray
-    sizes: np.ndarray
-    norms: np.ndarray
-    width: int
+    dimensions: np.ndarray  # vector v has `sizes[v]` of these, from `dimension_starts[v]` on
+    dimension_starts: np.ndarray  # (vectors,)
+    values: np.ndarray  # and as many of these, from `value_starts[v]` on
+    value_starts: np.ndarray  # (vectors,)
+    sizes: np.ndarray  # (vectors,)
+    norms: np.ndarray  # (vectors,)
+    width: int  # the number of dimensions of the space
 
 
 @kernel
 def entries(vectors: Vectors, v: int) -> tuple[np.ndarray, np.ndarray]:
-    """The non-zero dimensions of vector v, and its values there."""
-    d, x, size = vectors.dimension_starts[v], vectors.value_starts[v], vectors.sizes[v]
-    return vectors.dimensions[d : d + size], vectors.values[x : x + size]
+    """Return the non-zero dimensions of vector v, and its values there."""
+    size = vectors.sizes[v]
+    first_dimension, first_value = vectors.dimension_starts[v], vectors.value_starts[v]
+    return (
+        vectors.dimensions[first_dimension : first_dimension + size],
+        vectors.values[first_value : first_value + size],
+    )
 
 
 @kernel
-def _sum(vectors: Vectors, scales: np.ndarray, bags: Bags, text: int, out: np.ndarray) -> None:
+def _sum_text(vectors: Vectors, scales: np.ndarray, bags: Bags, text: int, out: np.ndarray) -> None:
+    """Add the scaled vectors of one text into `out`.
+
+    out: (width + vectors,). The part past `width` holds the unknown words' own dimensions.
+    """
     for i in range(bags.offsets[text], bags.offsets[text + 1]):
         v = bags.items[i]
         weight = bags.counts[i] * scales[v]
@@ -48,7 +65,10 @@ def _sum(vectors: Vectors, scales: np.ndarray, bags: Bags, text: int, out: np.nd
 
 
 @kernel
-def _dot(vectors: Vectors, scales: np.ndarray, bags: Bags, text: int, dense: np.ndarray) -> float:
+def _dot_text(
+    vectors: Vectors, scales: np.ndarray, bags: Bags, text: int, dense: np.ndarray
+) -> float:
+    """Return the dot product of one text's sum with a sum that `_sum_text` wrote."""
     total = 0.0
     for i in range(bags.offsets[text], bags.offsets[text + 1]):
         v = bags.items[i]
@@ -64,15 +84,16 @@ def _dot(vectors: Vectors, scales: np.ndarray, bags: Bags, text: int, dense: np.
 def _add(
     vectors: Vectors, scales: np.ndarray, bags: Bags, a: np.ndarray, b: np.ndarray
 ) -> np.ndarray:
+    """Compute `add` for pairs that are sorted by `a`, so that each text is summed once."""
     dense = np.zeros(vectors.width + len(scales))
     squares = np.zeros(len(bags.offsets) - 1)
     dots = np.zeros(len(a))
     pair = 0
     for text in range(len(squares)):
-        _sum(vectors, scales, bags, text, dense)
-        squares[text] = _dot(vectors, scales, bags, text, dense)
+        _sum_text(vectors, scales, bags, text, dense)
+        squares[text] = _dot_text(vectors, scales, bags, text, dense)
         while pair < len(a) and a[pair] == text:
-            dots[pair] = _dot(vectors, scales, bags, b[pair], dense)
+            dots[pair] = _dot_text(vectors, scales, bags, b[pair], dense)
             pair += 1
         dense[: vectors.width] = 0
         for v in bags.items[bags.offsets[text] : bags.offsets[text + 1]]:
@@ -86,7 +107,10 @@ def _add(
 def add(
     vectors: Vectors, bags: Bags, a: np.ndarray, b: np.ndarray, *, unit_length: bool
 ) -> np.ndarray:
-    """The cosine of the two sums of word vectors, for each pair of texts (a[i], b[i])."""
+    """Return the cosine of the two sums of word vectors, for each pair of texts (a[i], b[i]).
+
+    bags: each text's indices into `vectors`. unit_length: scale each vector to length 1 first.
+    """
     scales = 1 / vectors.norms if unit_length else np.ones(len(vectors.norms))
     order = np.argsort(a, kind="stable")
     scores = np.empty(len(a))
@@ -95,19 +119,24 @@ def add(
 
 
 @kernel
-def _finish(vectors: Vectors, left: np.ndarray, right: np.ndarray, dots: np.ndarray) -> None:
-    """Dot products to cosines. Equal words get exactly 1, and all others less."""
+def _dots_to_cosines(
+    vectors: Vectors, left: np.ndarray, right: np.ndarray, dots: np.ndarray
+) -> None:
+    """Divide (left, right) dot products by the norms. Only equal words get exactly 1."""
     for i in range(len(left)):
         for j in range(len(right)):
             cosine = dots[i, j] / (vectors.norms[left[i]] * vectors.norms[right[j]])
-            dots[i, j] = 1 if left[i] == right[j] else min(cosine, 0.9999999)
+            dots[i, j] = 1 if left[i] == right[j] else min(cosine, _BELOW_ONE)
 
 
 @kernel
 def _cosines(
     vectors: Vectors, left: np.ndarray, right: np.ndarray, dense: np.ndarray
 ) -> np.ndarray:
-    """(left, right) cosines, a left vector at a time. `dense` is all zero before and after."""
+    """Compute (left, right) cosines, one left vector at a time.
+
+    dense: (width,) scratch space, all zero before and after.
+    """
     out = np.empty((len(left), len(right)), np.float32)
     for i in range(len(left)):
         own, own_values = entries(vectors, left[i])
@@ -122,7 +151,7 @@ def _cosines(
             out[i, j] = dot
         for d in own:
             dense[d] = 0
-    _finish(vectors, left, right, out)
+    _dots_to_cosines(vectors, left, right, out)
     return out
 
 
@@ -130,7 +159,7 @@ def _cosines(
 def _cosines_in_lanes(
     vectors: Vectors, left: np.ndarray, right: np.ndarray, out: np.ndarray
 ) -> None:
-    """The same for a block of left vectors side by side, which suits vector instructions."""
+    """Write (left, right) cosines to `out`, with the left vectors side by side in SIMD lanes."""
     lanes = len(left)
     dense = np.zeros((vectors.width, lanes), np.float32)
     for i in range(lanes):
@@ -141,6 +170,7 @@ def _cosines_in_lanes(
     for j in range(len(right)):
         d, x = entries(vectors, right[j])
         dots[:] = 0
+        # Four entries at a time, so that `dots` is read and written a quarter as often.
         fours = len(x) - len(x) % 4
         for q in range(0, fours, 4):
             d0, d1, d2, d3 = d[q], d[q + 1], d[q + 2], d[q + 3]
@@ -154,11 +184,15 @@ def _cosines_in_lanes(
                 dots[i] += x[q] * dense[d[q], i]
         for i in range(lanes):
             out[i, j] = dots[i]
-    _finish(vectors, left, right, out)
+    _dots_to_cosines(vectors, left, right, out)
 
 
 @kernel
 def _linked_share(cosines: np.ndarray, left: np.ndarray, right: np.ndarray) -> float:
+    """Link two texts greedily, and divide the sum of the links' cosines by the longer length.
+
+    cosines: (n, m), between their distinct vectors. left, right: (n,) and (m,) counts of those.
+    """
     links = greedy_links(cosines, left, right)
     total = 0.0
     for k in range(len(links)):
@@ -168,6 +202,7 @@ def _linked_share(cosines: np.ndarray, left: np.ndarray, right: np.ndarray) -> f
 
 @kernel
 def _align_small(vectors: Vectors, bags: Bags, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Compute `align` for many pairs of short texts."""
     dense = np.zeros(vectors.width, np.float32)
     scores = np.empty(len(a))
     for pair in range(len(a)):
@@ -179,6 +214,7 @@ def _align_small(vectors: Vectors, bags: Bags, a: np.ndarray, b: np.ndarray) -> 
 
 
 def _align_large(vectors: Vectors, bags: Bags, a: int, b: int) -> float:
+    """Compute `align` for one pair of long texts, on all threads."""
     left, right = (slice(bags.offsets[text], bags.offsets[text + 1]) for text in (a, b))
     rows, columns = bags.items[left], bags.items[right]
     cosines = np.empty((len(rows), len(columns)), np.float32)
@@ -190,7 +226,7 @@ def _align_large(vectors: Vectors, bags: Bags, a: int, b: int) -> float:
 
 
 def align(vectors: Vectors, bags: Bags, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """The sum of the greedy links' cosines over the longer text's length, for each pair.
+    """Return the sum of the greedy links' cosines over the longer text's length, for each pair.
 
     Ties depend on which text comes first, so callers put each pair in a canonical order.
     """

@@ -1,5 +1,6 @@
 """Dinu and Thater's vector space: co-occurrence counts, weighted by positive PMI."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -12,6 +13,51 @@ from ..storage.models import StoredModel
 from ..storage.strings import pack_strings, unpack_strings
 from .counts import Counts
 
+# Most words of a text are common ones, whose vectors are long. So an unknown word, which should
+# weigh as much as they do, is as long as this percentile of the words' vectors.
+_UNKNOWN_NORM_PERCENTILE = 95
+
+
+def _frequent_cells(upper: sparse.csr_array, min_count: int) -> sparse.coo_array:
+    """Mirror the counts into a symmetric matrix, without those under `min_count`."""
+    # A word beside itself is seen from both sides, so mirroring doubles the diagonal. Cells that
+    # would fall short even then go first, since they are most of a large corpus's.
+    possible = np.flatnonzero(upper.data >= math.ceil(min_count / 2))
+    rows = np.searchsorted(upper.indptr, possible, side="right") - 1
+    values = upper.data[possible].astype(np.float64)
+    half = sparse.csr_array((values, (rows, upper.indices[possible])), shape=upper.shape)
+    cells = (half + half.T).tocoo()
+    cells.data[cells.data < min_count] = 0
+    cells.eliminate_zeros()
+    return cells
+
+
+def _positive_pmi(cells: sparse.coo_array, totals: np.ndarray) -> sparse.coo_array:
+    """Weight each count n(w, d) by max(0, log(n(w, d) N / (n(w) n(d)))).
+
+    totals: (words,), the marginals n(w), whose sum is N.
+    """
+    pmi = np.log(cells.data * totals.sum() / (totals[cells.row] * totals[cells.col]))
+    positive = pmi > 0
+    places = (cells.row[positive], cells.col[positive])
+    return sparse.coo_array((pmi[positive], places), shape=cells.shape)
+
+
+def _by_frequency(
+    ppmi: sparse.coo_array, totals: np.ndarray, words: Sequence[str]
+) -> dict[str, np.ndarray]:
+    """Drop the words with no cell, put the most frequent first, and return a space's arrays."""
+    order = sorted(np.unique(ppmi.row).tolist(), key=lambda i: (-totals[i], words[i]))
+    rank = np.zeros(len(totals), np.int64)
+    rank[order] = np.arange(len(order))
+    matrix = sparse.csr_array((ppmi.data, (rank[ppmi.row], rank[ppmi.col])))
+    return {
+        "indptr": matrix.indptr.astype(np.int64),
+        "indices": matrix.indices.astype(np.uint32),
+        "data": matrix.data.astype(np.float32),
+        **pack_strings("words", [words[i] for i in order]),
+    }
+
 
 class Space(StoredModel):
     """A symmetric sparse matrix: row w is `basic(w)`, and column d is the context word d.
@@ -23,36 +69,16 @@ class Space(StoredModel):
 
     @classmethod
     def from_counts(cls, counts: Counts, min_count: int, meta: Mapping[str, Any]) -> "Space":
-        """Zero the counts under `min_count`, then take max(0, log(p(w, d) / (p(w) p(d))))."""
-        upper = counts.upper
-        # A word beside itself is seen from both sides, so the diagonal counts twice.
-        often = np.flatnonzero(upper.data >= (min_count + 1) // 2)
-        rows = np.searchsorted(upper.indptr, often, side="right") - 1
-        kept = (upper.data[often].astype(np.float64), (rows, upper.indices[often]))
-        half = sparse.csr_array(kept, shape=upper.shape)
-        cells = (half + half.T).tocoo()
-        cells.data[cells.data < min_count] = 0
-        cells.eliminate_zeros()
-
+        """Set the counts under `min_count` to zero, and weight the rest by positive PMI."""
+        cells = _frequent_cells(counts.upper, min_count)
         totals = cells.sum(axis=1)
-        pmi = np.log(cells.data * totals.sum() / (totals[cells.row] * totals[cells.col]))
-        positive = pmi > 0
-        if not positive.any():
+        ppmi = _positive_pmi(cells, totals)
+        if ppmi.nnz == 0:
             raise InputError(
                 f"The corpus is too small: no two words stand together {min_count} times and more "
                 "often than by chance. Add text, or lower --min-count."
             )
-        rows, columns = cells.row[positive], cells.col[positive]
-        order = sorted(np.unique(rows).tolist(), key=lambda i: (-totals[i], counts.words[i]))
-        rank = np.zeros(len(totals), np.int64)
-        rank[order] = np.arange(len(order))
-        matrix = sparse.csr_array((pmi[positive], (rank[rows], rank[columns])))
-        arrays = {
-            "indptr": matrix.indptr.astype(np.int64),
-            "indices": matrix.indices.astype(np.uint32),
-            "data": matrix.data.astype(np.float32),
-            **pack_strings("words", [counts.words[i] for i in order]),
-        }
+        arrays = _by_frequency(ppmi, totals, counts.words)
         return cls({**meta, "min_count": min_count, "tokens": counts.meta["tokens"]}, arrays)
 
     def __len__(self) -> int:
@@ -71,7 +97,7 @@ class Space(StoredModel):
         return {word: row for row, word in enumerate(self.words)}
 
     def rows(self, words: Sequence[str]) -> np.ndarray:
-        """Each word's row, or -1 if it has none."""
+        """Look up each word's row, or -1 if it has none."""
         index = self._index
         return np.array([index.get(word, -1) for word in words], np.int64)
 
@@ -86,10 +112,15 @@ class Space(StoredModel):
 
     @cached_property
     def norms(self) -> np.ndarray:
+        """The length of each word's vector."""
         indptr, _, data = self.csr
         return np.sqrt(np.add.reduceat(np.square(data), indptr[:-1], dtype=np.float64))
 
     @cached_property
+    def inverse_norms(self) -> np.ndarray:
+        return (1 / self.norms).astype(np.float32)
+
+    @cached_property
     def unknown_norm(self) -> float:
-        """A long vector's length: most words of a text are common ones, and theirs are long."""
-        return float(np.percentile(self.norms, 95))
+        """The length of an unknown word's vector, along the dimension that it alone has."""
+        return float(np.percentile(self.norms, _UNKNOWN_NORM_PERCENTILE))

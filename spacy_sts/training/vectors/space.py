@@ -1,4 +1,4 @@
-"""Building a space from a corpus: shards are counted side by side, kept, and merged."""
+"""Building a space from a corpus: shards are counted side by side, saved, and merged."""
 
 import hashlib
 import shutil
@@ -26,6 +26,7 @@ from ...vectors.ppmi import Space
 from ..scorer.lexicons import lexicon_settings
 from .workers import Workers, start_workers
 
+# A Vocab only grows. Past this size, about 200 MB, a worker loads its pipeline afresh.
 _MOST_LEXEMES = 500_000
 
 
@@ -42,7 +43,7 @@ class Counting(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _lemmatizer(pipeline: str, thread: int) -> Language:
-    """One for each thread of a Dask worker, since a pipeline is not made to be shared."""
+    """Load the pipeline once for each thread of a worker, since it is not made to be shared."""
     return load_pipeline(pipeline, exclude=("parser", "ner", "senter"))
 
 
@@ -50,13 +51,14 @@ def _numbers(nlp: Language, words: Iterable[str]) -> set[str]:
     return set(filter(nlp.vocab.lex_attr_getters[LIKE_NUM], words))  # type: ignore[attr-defined]
 
 
-def _ignored(nlp: Language, stop_words: Sequence[str]) -> list[str]:
-    """The stop words that scoring drops. Numbers and negations stay, and match only themselves."""
+def _dropped_in_scoring(nlp: Language, stop_words: Sequence[str]) -> list[str]:
+    """List the stop words less numbers and negations, which stay and match only themselves."""
     negations = lexicon_settings(str(nlp.lang), ()).get("negation", ())
     return sorted({*stop_words} - {*_numbers(nlp, stop_words), *negations, "n't"})
 
 
 def count_shard(shard: Shard, counting: Counting) -> Counts:
+    """Normalise one shard and count its co-occurrences. This runs on a worker."""
     nlp = _lemmatizer(counting.pipeline, threading.get_ident())
     if nlp.meta["version"] != counting.pipeline_version:
         raise InputError(
@@ -79,10 +81,10 @@ def count_shard(shard: Shard, counting: Counting) -> Counts:
     return Counts.take(words.strings, ids, words.offsets, counting.window, len(terms.ids))
 
 
-def _counted(
-    shards: Iterator[Shard], counting: Counting, workers: Workers, kept: Path
+def _count_shards(
+    shards: Iterator[Shard], counting: Counting, workers: Workers, checkpoints: Path
 ) -> Iterator[Counts]:
-    """Each shard's counts, from `kept` if an earlier run left them there, in any order."""
+    """Yield each shard's counts in any order, from its checkpoint if an earlier run left one."""
     running: dict[Future[Counts], Path] = {}
 
     def finished() -> Iterator[Counts]:
@@ -91,11 +93,14 @@ def _counted(
             yield future.result()
 
     for shard in shards:
-        folder = kept / hashlib.sha256(srsly.msgpack_dumps([counting, shard])).hexdigest()[:24]
+        folder = (
+            checkpoints / hashlib.sha256(srsly.msgpack_dumps([counting, shard])).hexdigest()[:24]
+        )
         try:
             yield Counts.from_disk(folder)
         except InputError:
             running[workers.executor.submit(count_shard, shard, counting)] = folder
+        # A second shard waits for each worker, so that none idles and few are held in memory.
         while len(running) > 2 * workers.size():
             yield from finished()
     while running:
@@ -124,23 +129,23 @@ def build_space(
     counting = Counting(
         pipeline, nlp.meta["version"], normalisation, stop_words, not keep_stop_words, window
     )
-    kept = output.with_name(f".{output.name}.shards")
+    checkpoints = output.with_name(f".{output.name}.shards")
     with start_workers(scheduler) as workers:
         shards = corpus.shards(shard_size, progress="Counting")
-        counts = Counts.merge(_counted(shards, counting, workers, kept))
+        counts = Counts.merge(_count_shards(shards, counting, workers, checkpoints))
     meta = {
         "lang": nlp.lang,
         "normalisation": normalisation,
         "window": window,
         "pipeline": f"{nlp.lang}_{nlp.meta['name']}-{nlp.meta['version']}",
         "sources": corpus.names,
-        "stop_words": _ignored(nlp, stop_words),
+        "stop_words": _dropped_in_scoring(nlp, stop_words),
     }
     try:
         space = Space.from_counts(counts, min_count, meta)
     except InputError:  # too small a corpus leaves nothing that is worth resuming
-        shutil.rmtree(kept)
+        shutil.rmtree(checkpoints)
         raise
     space.to_disk(output)
-    shutil.rmtree(kept)
+    shutil.rmtree(checkpoints)
     return space
