@@ -7,6 +7,9 @@ import numpy as np
 from ..arrays.kernels import kernel
 from ..errors import InputError
 
+# LCS takes a step for each pair of characters, and this many squared take tens of seconds.
+MAX_LCS_CHARACTERS = 200_000
+
 
 def bag_of_words(a: str, b: str) -> float:
     """SemEval-2012's baseline: the cosine of binary bags of whitespace-split words."""
@@ -22,6 +25,10 @@ def jaccard(a: str, b: str) -> float:
 
 @kernel
 def _longest_common_run(a: np.ndarray, b: np.ndarray) -> int:
+    """Return the length of the longest common substring of two arrays of code points.
+
+    runs[j + 1] is the length of the common run that ends at this character of a and at b[j].
+    """
     before, runs = np.zeros(len(b) + 1, np.int32), np.zeros(len(b) + 1, np.int32)
     longest = np.int32(0)
     for character in a:
@@ -31,9 +38,6 @@ def _longest_common_run(a: np.ndarray, b: np.ndarray) -> int:
             longest = max(longest, run)
         before, runs = runs, before
     return int(longest)
-
-
-MAX_LCS_CHARACTERS = 200_000
 
 
 def longest_common_substring(a: str, b: str) -> float:

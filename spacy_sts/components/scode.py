@@ -22,7 +22,7 @@ from ..scode.embedding import Embedding
 from ..scode.ngrams import UNK, NgramModel
 from ..scode.observations import (
     Observations,
-    Substituted,
+    SubstituteObservations,
     WordObservations,
     with_arcs,
 )
@@ -33,7 +33,12 @@ from .base import Component
 from .terms import NORMALISATIONS, read_terms
 from .texts import Text, check_cells, check_choice, check_paired
 
+# A token has up to 100 substitutes, so a batch of this many takes some tens of MB.
 _BATCH_TOKENS = 50_000
+# A text's vector is wide however short the text is, and takes the memory of this many tokens.
+_TOKENS_FOR_A_VECTOR = 20
+# Far above the paper's 200, and low enough to catch a slip before it fills the memory.
+_MAX_DIM = 4096
 
 
 def sts_scode(text: Text, other: Text, measure: str = "vectors") -> float:
@@ -42,11 +47,14 @@ def sts_scode(text: Text, other: Text, measure: str = "vectors") -> float:
 
 
 def sts_scode_vector(text: Text) -> np.ndarray:
+    """The text's unit vector: the mean of its words' points, then a hash of its words."""
     component = ScodeSimilarity.of(text)
     return component._vectors(component._texts([text]), "vectors")[0]
 
 
 class ScodeSimilarity(Component):
+    """The pipe that holds an S-CODE fit."""
+
     factory = "sts_scode"
     model_class = Embedding
     methods: ClassVar = {"sts_scode": sts_scode}
@@ -68,10 +76,10 @@ class ScodeSimilarity(Component):
     ) -> None:
         check_choice("input", input, ("words", "substitutes", "syntax"))
         check_choice("normalisation", normalisation, NORMALISATIONS)
-        if not (2 <= dim <= 4096 and seed >= 0 and 0 <= observed <= 1):
+        if not (2 <= dim <= _MAX_DIM and seed >= 0 and 0 <= observed <= 1):
             raise InputError(
                 f"dim={dim}, seed={seed} and observed={observed} are not all in range. "
-                "Set dim from 2 to 4096, seed from 0 up, and observed from 0 to 1."
+                f"Set dim from 2 to {_MAX_DIM}, seed from 0 up, and observed from 0 to 1."
             )
         if lm is not None and input != "substitutes":
             raise InputError('lm is only for "input": "substitutes". Set that, or leave out lm.')
@@ -105,17 +113,12 @@ class ScodeSimilarity(Component):
 
     def fit(self, docs: Iterable[Text]) -> "ScodeSimilarity":
         """Place these texts and their words on the sphere, in place of any earlier fit."""
-        observations, _ = self._observe(self._texts(docs))
-        source = observations.source if isinstance(observations, Substituted) else None
-        if isinstance(observations, Substituted) and isinstance(source, NgramModel):
-            unknown = (source.ids(observations.tokens.strings) == UNK)[observations.tokens.ids]
-            if unknown.sum() > len(unknown) / 2:
-                warnings.warn(
-                    f"The language model does not know {unknown.mean():.0%} of the tokens, so its "
-                    "substitutes say little. Use one of these texts' language and letter case.",
-                    stacklevel=2,
-                )
-        parts: dict[str, StoredModel] = {"lm": source} if isinstance(source, StoredModel) else {}
+        observations, _ = self.observe(self._texts(docs))
+        parts: dict[str, StoredModel] = {}
+        if isinstance(observations, SubstituteObservations):
+            _warn_if_mostly_unknown(observations.tokens, observations.source)
+            if isinstance(observations.source, StoredModel):
+                parts["lm"] = observations.source
         self.stored = Embedding.fit(observations, self.stored.meta, parts)
         return self
 
@@ -156,13 +159,15 @@ class ScodeSimilarity(Component):
             )
 
     def _vectors(self, texts: list[Text], measure: str) -> np.ndarray:
+        """Return one unit vector for each text, of the kind that `measure` compares."""
         self._check(measure)
-        observations, words = self._observe(texts)
+        observations, words = self.observe(texts)
         if measure == "points":
             return self.stored.points(observations)
         return self.stored.vectors(observations, words)
 
-    def _observe(self, texts: list[Text]) -> tuple[Observations, Terms]:
+    def observe(self, texts: list[Text]) -> tuple[Observations, Terms]:
+        """Read what this component's input pairs with each text, and the texts' content words."""
         meta = self.stored.meta
         stop_words = frozenset(meta["stop_words"])
         terms = read_terms(
@@ -176,10 +181,13 @@ class ScodeSimilarity(Component):
             return WordObservations(with_arcs(words) if meta["input"] == "syntax" else words), words
         source = self.stored.parts.get("lm") or self._opened_source
         skipped = stop_words if meta["skip_stop_words"] else None
-        return Substituted(read_terms(texts, "text"), source, meta["observed"], skipped), words
+        return SubstituteObservations(
+            read_terms(texts, "text"), source, meta["observed"], skipped
+        ), words
 
     @cached_property
     def _opened_source(self) -> Source:
+        """The language model that the config names, until a fit has its own copy."""
         if self._lm is None:
             raise InputError(
                 "Substitutes need a language model. Set lm in the config to an ARPA file, or to a "
@@ -195,6 +203,20 @@ class ScodeSimilarity(Component):
         return source
 
 
+def _warn_if_mostly_unknown(tokens: Terms, source: Source) -> None:
+    """Warn if an n-gram model lacks most of the tokens, as one for another language would."""
+    if not isinstance(source, NgramModel):
+        return
+    unknown = (source.ids(tokens.strings) == UNK)[tokens.ids]
+    if unknown.sum() > len(unknown) / 2:
+        warnings.warn(
+            f"The language model does not know {unknown.mean():.0%} of the tokens, so its "
+            "substitutes say little. Use one of these texts' language and letter case.",
+            stacklevel=3,
+        )
+
+
 def _batches(*sides: list[Text]) -> list[slice]:
-    """By tokens, with a floor for each text: its vector is wide, however short it is."""
-    return slices(np.array([20 + sum(map(len, texts)) for texts in zip(*sides)]), _BATCH_TOKENS)
+    """Cut one list of texts, or two side by side, into runs that fit in memory."""
+    costs = [_TOKENS_FOR_A_VECTOR + sum(map(len, texts)) for texts in zip(*sides)]
+    return slices(np.array(costs), _BATCH_TOKENS)

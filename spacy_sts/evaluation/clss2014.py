@@ -19,7 +19,7 @@ from ..components.scode import ScodeSimilarity
 from ..components.terms import read_terms
 from ..errors import import_extra
 from ..scode.embedding import Embedding
-from ..scode.observations import Observations, Substituted
+from ..scode.observations import Observations, SubstituteObservations
 from ..scode.substitutes import Source
 from .gold import CLSS_LEVELS, clss2014
 from .metrics import pearson, spearman
@@ -78,7 +78,7 @@ class TaskLevel:
         return np.mean(thread_map(run, range(self.seeds)), axis=0)
 
     def observe(self, extra: Sequence[Doc] = (), **options: Any) -> Observations:
-        return ScodeSimilarity(self.nlp.vocab, **options)._observe([*self.docs, *extra])[0]
+        return ScodeSimilarity(self.nlp.vocab, **options).observe([*self.docs, *extra])[0]
 
     def unseen(self) -> Result:
         """Each set scored by a component that was fitted on the other set's texts alone."""
@@ -110,13 +110,15 @@ def _substitutes(level: TaskLevel, sources: Sequence[Source], bar: tqdm) -> dict
     dim, results = _SUBSTITUTE_DIMENSIONS[level.name], {}
     tokens, stop_words = read_terms(level.docs, "text"), level.nlp.Defaults.stop_words
     for source in sources:
-        results["substitutes"] = level.points(Substituted(tokens, source, 0, None), dim)
+        results["substitutes"] = level.points(SubstituteObservations(tokens, source, 0, None), dim)
         results[f"substitutes, {_tokens(source)}"] = results["substitutes"]
         bar.update()
     variants = {}
     for observed in (*_OBSERVED, 1.0):
         name = f"substitutes, no stop words, observed word {observed:.0%}"
-        variants[name] = level.points(Substituted(tokens, sources[-1], observed, stop_words), dim)
+        variants[name] = level.points(
+            SubstituteObservations(tokens, sources[-1], observed, stop_words), dim
+        )
         bar.update()
     # With every draw the observed word, no substitute is left: that one is the control.
     best = max(list(variants)[:-1], key=lambda name: variants[name][0, 0])

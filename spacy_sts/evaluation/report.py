@@ -11,9 +11,15 @@ from ..errors import import_extra
 
 Figures = dict[str, dict[str, float]]  # row -> column -> value
 
+# The plot's sizes in inches, which fit matplotlib's default font.
+_LABEL_WIDTH, _COLUMN_WIDTH, _ROW_HEIGHT = 3, 1.5, 0.32
+_HEADING_ROWS = 3  # a panel's titles and axis take the room of this many rows
+
 
 @dataclass
 class ResultTable:
+    """One table of figures. `style` is the format of its numbers."""
+
     title: str
     ours: Figures
     published: Figures = field(default_factory=dict)
@@ -49,10 +55,11 @@ def publish(tables: Sequence[ResultTable], folder: Path, name: str) -> None:
 
 
 def _plot(tables: Sequence[ResultTable], path: Path) -> None:
-    heights = [len(table.rows) + 3 for table in tables]
-    width = 3 + 1.5 * max(len(table.columns) for table in tables)
+    """Draw one panel for each table, with a bar chart for each of its columns."""
+    heights = [len(table.rows) + _HEADING_ROWS for table in tables]
+    width = _LABEL_WIDTH + _COLUMN_WIDTH * max(len(table.columns) for table in tables)
     figure = import_extra("matplotlib.figure", "papers").Figure(
-        figsize=(width, 0.32 * sum(heights)), layout="constrained"
+        figsize=(width, _ROW_HEIGHT * sum(heights)), layout="constrained"
     )
     panels = figure.subfigures(len(tables), 1, height_ratios=heights, squeeze=False)[:, 0]
     for panel, table in zip(panels, tables):

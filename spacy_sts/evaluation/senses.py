@@ -8,12 +8,13 @@ from .gold import clss2014
 
 
 def gloss(sense_key: str) -> str:
-    """The sense's words and definition, as in "car, auto: a motor vehicle with four wheels"."""
+    """Write out a sense, as in "car, auto: a motor vehicle with four wheels"."""
     synset = nltk_corpus("wordnet").synset_from_sense_key(sense_key)
     return f"{', '.join(synset.lemma_names())}: {synset.definition()}".replace("_", " ")
 
 
 def clss_texts(folder: Path, split: str, level: str) -> Pairs:
+    """Read one set of the task, with each sense key replaced by its gloss."""
     pairs = clss2014(folder, split, level)
     if level != "word2sense":
         return pairs

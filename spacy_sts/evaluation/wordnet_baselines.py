@@ -12,6 +12,7 @@ _PARTS = {"NOUN": "n", "PROPN": "n", "VERB": "v"}
 
 
 def _words(doc: Doc) -> list[Word]:
+    """List the nouns and verbs, each with WordNet's letter for its part of speech."""
     if not doc.has_annotation("POS"):
         raise InputError(
             "lch and lin need parts of speech. Use a pipeline with a tagger, such as en_core_web_sm."
@@ -20,6 +21,7 @@ def _words(doc: Doc) -> list[Word]:
 
 
 def wordnet_baseline(name: str) -> Callable[[Doc, Doc], float]:
+    """Return the function that scores two Docs by "lch" or "lin"."""
     wordnet = nltk_corpus("wordnet")
     taxonomy = Taxonomy(
         wordnet, nltk_corpus("wordnet_ic").ic("ic-brown.dat") if name == "lin" else None

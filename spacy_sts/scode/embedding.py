@@ -21,18 +21,25 @@ from ..storage.strings import pack_strings, unpack_strings
 from .observations import Observations
 from .sphere import fit_sphere
 
+# Two different words share a column once in this many, so short texts seldom overlap by chance.
 HASH_WIDTH = 2048
+# The points' share of the cosine. In trials on CLSS pairs the points alone score far below the
+# hash, and a small share of them adds a little to it.
 _POINTS_SHARE = 0.1
 
 
-def _used(ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """As np.unique with return_inverse, with no sort."""
+def _renumber(ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the distinct ids, and each id's index among them: `np.unique` without its sort."""
     present = np.bincount(ids) > 0
     return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[ids]
 
 
 class Embedding(StoredModel):
-    """Before the fit it holds only settings. A stored language model is its part `lm`."""
+    """The points of the fitted texts and of their words. Before the fit it holds only settings.
+
+    signatures: (texts,) sorted hashes, by which a fitted text is recognised.
+    points: (texts, dim). word_points: (words, dim). A stored language model is the part `lm`.
+    """
 
     kind = "scode"
 
@@ -49,20 +56,22 @@ class Embedding(StoredModel):
         *,
         progress: bool = True,
     ) -> "Embedding":
+        """Fit S-CODE on the observations, with the `dim` and `seed` of `meta`."""
         if not observations.signatures().any():
             raise InputError("The collection is empty or blank. Give fit() texts that have words.")
         strings, owners, ids = observations.pairs(np.random.default_rng(meta["seed"]))
         # Equal texts share one point: with two, a small fit may leave them far apart.
-        signatures, same = np.unique(observations.signatures(), return_inverse=True)
-        (texts, text_ids), (items, item_ids) = _used(same.astype(np.int32)[owners]), _used(ids)
+        signatures, distinct_ids = np.unique(observations.signatures(), return_inverse=True)
+        texts, text_ids = _renumber(distinct_ids.astype(np.int32)[owners])
+        words, word_ids = _renumber(ids)
         points, word_points = fit_sphere(
-            text_ids, item_ids, meta["dim"], meta["seed"], progress=progress
+            text_ids, word_ids, meta["dim"], meta["seed"], progress=progress
         )
         arrays = {
             "signatures": signatures[texts],
             "points": points,
             "word_points": word_points,
-            **pack_strings("words", [strings[i] for i in items.tolist()]),
+            **pack_strings("words", [strings[i] for i in words.tolist()]),
         }
         return cls(meta, arrays, parts)
 
@@ -71,7 +80,7 @@ class Embedding(StoredModel):
         return {word: row for row, word in enumerate(unpack_strings("words", self.arrays))}
 
     def points(self, observations: Observations) -> np.ndarray:
-        """The paper's vectors. Zero for a blank text, whose signature is 0."""
+        """Look up the paper's (texts, dim) vectors. A blank text, of signature 0, gets zeros."""
         known, signatures = self.arrays["signatures"], observations.signatures()
         rows = np.searchsorted(known, signatures).clip(max=len(known) - 1)
         found = known[rows] == signatures
@@ -83,6 +92,7 @@ class Embedding(StoredModel):
         return unit(self.arrays["points"][rows] * found[:, None])
 
     def _word_points(self, words: Sequence[str]) -> np.ndarray:
+        """Look up (words, dim) points. A word that the fit never saw gets one from its hash."""
         rows = np.array([self._rows.get(word, -1) for word in words], np.int64)
         points = self.arrays["word_points"][rows]
         unseen = np.flatnonzero(rows < 0)
@@ -90,15 +100,16 @@ class Embedding(StoredModel):
         return points
 
     def _hashed(self, words: Terms) -> np.ndarray:
+        """Hash each text's distinct words to signs in (texts, HASH_WIDTH) columns."""
         keys, bags = string_keys(words.strings), Bags.of(words.ids, words.offsets)
-        values = np.where(keys >> np.uint64(63), 1, -1)[bags.items]
+        signs = np.where(keys >> np.uint64(63), 1, -1)[bags.items]
         columns = (keys % np.uint64(HASH_WIDTH)).astype(np.int64)[bags.items]
         shape = (len(bags.offsets) - 1, HASH_WIDTH)
-        return sparse.csr_array((values.astype(np.float32), columns, bags.offsets), shape).toarray()
+        return sparse.csr_array((signs.astype(np.float32), columns, bags.offsets), shape).toarray()
 
     def vectors(self, observations: Observations, words: Terms) -> np.ndarray:
-        """(texts, dim + HASH_WIDTH) unit vectors. Zero for a blank text."""
-        strings, times = observations.expected()
-        mean, hashed = unit(times @ self._word_points(strings)), unit(self._hashed(words))
+        """Compute (texts, dim + HASH_WIDTH) unit vectors. A blank text gets zeros."""
+        strings, counts = observations.expected()
+        mean, hashed = unit(counts @ self._word_points(strings)), unit(self._hashed(words))
         parts = [mean * _POINTS_SHARE**0.5, hashed * (1 - _POINTS_SHARE) ** 0.5]
         return unit(np.hstack(parts, dtype=np.float32))

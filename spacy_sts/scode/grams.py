@@ -9,6 +9,7 @@ from ..arrays.kernels import kernel
 
 @kernel
 def _counting_sort(keys: np.ndarray, order: np.ndarray, size: int) -> np.ndarray:
+    """Reorder `order` stably by `keys`, which run from 0 to under `size`."""
     places = np.zeros(size + 1, np.int64)
     for key in keys:
         places[key + 1] += 1
@@ -22,7 +23,10 @@ def _counting_sort(keys: np.ndarray, order: np.ndarray, size: int) -> np.ndarray
 
 
 def sort_order(grams: np.ndarray, columns: Iterable[int]) -> np.ndarray:
-    """The stable order by these columns, the first foremost. A radix sort: lexsort is far slower."""
+    """Return the stable order of (grams, n) rows by these columns, the first foremost.
+
+    This is a radix sort, as `np.lexsort` is far slower.
+    """
     order, size = np.arange(len(grams), dtype=np.int32), int(grams.max(initial=0)) + 1
     for column in reversed(list(columns)):
         order = _counting_sort(grams[:, column][order], order, size)
@@ -30,7 +34,7 @@ def sort_order(grams: np.ndarray, columns: Iterable[int]) -> np.ndarray:
 
 
 def run_starts(grams: np.ndarray) -> np.ndarray:
-    """Where each run of equal rows begins."""
+    """Find where each run of equal rows begins."""
     new = np.ones(len(grams), bool)
     new[1:] = (grams[1:] != grams[:-1]).any(axis=1)
     return np.flatnonzero(new)
@@ -38,7 +42,10 @@ def run_starts(grams: np.ndarray) -> np.ndarray:
 
 @kernel
 def compare(gram: np.ndarray, query: np.ndarray, hole: int) -> int:
-    """Negative, zero or positive, as `gram` sorts before, with or after `query`, `hole` aside."""
+    """Compare two n-grams in all columns but `hole`.
+
+    The result is negative, zero or positive, as `gram` sorts before, with or after `query`.
+    """
     for i in range(len(gram)):
         if i != hole and gram[i] != query[i]:
             return gram[i] - query[i]
@@ -47,6 +54,7 @@ def compare(gram: np.ndarray, query: np.ndarray, hole: int) -> int:
 
 @kernel
 def _find(grams: np.ndarray, firsts: np.ndarray, queries: np.ndarray) -> np.ndarray:
+    """Search by bisection. firsts: for each word, the first row that begins with it."""
     rows = np.full(len(queries), -1)
     for q in range(len(queries)):
         low, high = firsts[queries[q, 0]], firsts[queries[q, 0] + 1]
@@ -61,6 +69,6 @@ def _find(grams: np.ndarray, firsts: np.ndarray, queries: np.ndarray) -> np.ndar
 
 
 def find(grams: np.ndarray, queries: np.ndarray) -> np.ndarray:
-    """Each query's row in the sorted `grams`, or -1."""
+    """Find each query's row in the sorted `grams`, or -1."""
     firsts = np.searchsorted(grams[:, 0], np.arange(queries.max(initial=0) + 2, dtype=grams.dtype))
     return _find(grams, firsts, np.ascontiguousarray(queries))

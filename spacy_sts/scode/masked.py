@@ -14,12 +14,23 @@ from ..errors import InputError, import_extra
 from ..storage.models import StoredModel
 from .substitutes import TOP, Substitutes
 
-_CONTEXT = 8  # tokens on each side
-_LONGEST_TOKEN = 30  # of context, so that a window always fits the model
+# Tokens on each side of the mask. The time grows with it, and a 4-gram model sees only three.
+_CONTEXT = 8
+# Characters of a token of context, so that a window always fits the model.
+_LONGEST_TOKEN = 30
+# Windows in one call. Their logits over the whole vocabulary take about 200 MB.
 _BATCH = 64
 
 
+def _window(tokens: list[str], position: int, mask: str) -> str:
+    """Write the text around one position, with the mask in its place."""
+    before = tokens[max(0, position - _CONTEXT) : position]
+    after = tokens[position + 1 : position + 1 + _CONTEXT]
+    return " ".join([*before, mask, *after])
+
+
 def _load(name: str | Path) -> tuple[Any, Any]:
+    """Load a tokenizer and its model, from a folder or from the Hub."""
     transformers = import_extra("transformers", "masked")
     import_extra("torch", "masked").set_num_threads(thread_count())
     try:
@@ -39,6 +50,7 @@ class MaskedModel(StoredModel):
 
     @classmethod
     def fetch(cls, name: str) -> "MaskedModel":
+        """Load a model by name, and keep each of its files as an array of bytes."""
         with tempfile.TemporaryDirectory() as folder:
             for part in _load(name):
                 part.save_pretrained(folder)
@@ -48,44 +60,46 @@ class MaskedModel(StoredModel):
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any, list[str]]:
+        """The tokenizer, the model, and each output's word: "" for any that is no whole word."""
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             for i, name in enumerate(self.meta["files"]):
                 self.arrays[f"file{i}"].tofile(Path(folder, Path(name).name))
             tokenizer, model = _load(folder)
         ids = [[i] for i in range(min(len(tokenizer), model.config.vocab_size))]
         words = [word.strip() for word in tokenizer.batch_decode(ids, skip_special_tokens=True)]
-        return (
-            tokenizer,
-            model,
-            ["" if word.startswith(("##", "[unused")) else word for word in words],
-        )
+        whole_words = ["" if word.startswith(("##", "[unused")) else word for word in words]
+        return tokenizer, model, whole_words
 
-    def substitutes(self, tokens: Terms, positions: np.ndarray) -> Substitutes:
+    @cached_property
+    def _unusable(self) -> np.ndarray:
+        return np.array([not word for word in self._loaded[2]])
+
+    def _predict(self, windows: list[str], top: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return (windows, top) ids and logits of the likeliest words for each window's mask."""
         torch = import_extra("torch", "masked")
         tokenizer, model, words = self._loaded
-        unusable = torch.tensor([not word for word in words])
-        strings = [s[:_LONGEST_TOKEN].replace(tokenizer.mask_token, "") for s in tokens.strings]
-        ids = np.zeros((len(positions), min(TOP, int((~unusable).sum()))), np.int32)
-        logits = np.zeros(ids.shape, np.float32)
+        inputs = tokenizer(windows, return_tensors="pt", padding=True, truncation=True)
+        with torch.inference_mode():
+            logits = model(**inputs).logits[inputs["input_ids"] == tokenizer.mask_token_id]
+            usable = logits[:, : len(words)].masked_fill(torch.tensor(self._unusable), -np.inf)
+            best = usable.topk(top)
+        return best.indices.numpy(), best.values.numpy()
+
+    def substitutes(self, tokens: Terms, positions: np.ndarray) -> Substitutes:
+        """Find the likeliest substitutes for the tokens at these positions."""
+        tokenizer, _, words = self._loaded
+        mask = tokenizer.mask_token
+        strings = [string[:_LONGEST_TOKEN].replace(mask, "") for string in tokens.strings]
+        top = min(TOP, int((~self._unusable).sum()))
+        ids = np.zeros((len(positions), top), np.int32)
+        logits = np.zeros((len(positions), top), np.float32)
         bounds = np.searchsorted(positions, tokens.offsets)
         # A batch never mixes texts, so that rounding cannot make one depend on another.
         for text in tqdm(range(len(bounds) - 1), desc="Finding substitutes", delay=2):
-            own = [strings[i] for i in tokens.ids[tokens.offsets[text] : tokens.offsets[text + 1]]]
+            first, end = tokens.offsets[text], tokens.offsets[text + 1]
+            text_tokens = [strings[i] for i in tokens.ids[first:end]]
             for start in range(bounds[text], bounds[text + 1], _BATCH):
                 rows = slice(start, min(start + _BATCH, bounds[text + 1]))
-                windows = [
-                    " ".join(
-                        [
-                            *own[max(0, i - _CONTEXT) : i],
-                            tokenizer.mask_token,
-                            *own[i + 1 :][:_CONTEXT],
-                        ]
-                    )
-                    for i in positions[rows] - tokens.offsets[text]
-                ]
-                inputs = tokenizer(windows, return_tensors="pt", padding=True, truncation=True)
-                with torch.inference_mode():
-                    found = model(**inputs).logits[inputs["input_ids"] == tokenizer.mask_token_id]
-                    best = found[:, : len(words)].masked_fill(unusable, -np.inf).topk(ids.shape[1])
-                ids[rows], logits[rows] = best.indices.numpy(), best.values.numpy()
+                windows = [_window(text_tokens, i - first, mask) for i in positions[rows]]
+                ids[rows], logits[rows] = self._predict(windows, top)
         return Substitutes.from_logits(words, ids, logits)

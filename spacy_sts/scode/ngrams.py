@@ -27,19 +27,20 @@ from .substitutes import TOP, Substitutes, sentence_starts
 
 SPECIAL = ("<unk>", "<s>", "</s>")
 UNK, START, END = range(3)
+# Positions in one job for a thread: a fraction of a second's work, so that threads end together.
 _BATCH = 2000
 
 
 class Level(NamedTuple):
     """The n-grams of one order, sorted, with base-10 logarithms as in an ARPA file."""
 
-    grams: np.ndarray
-    logprobs: np.ndarray
-    backoffs: np.ndarray
+    grams: np.ndarray  # (grams, n) word ids
+    logprobs: np.ndarray  # (grams,)
+    backoffs: np.ndarray  # (grams,)
 
 
 def _backed_off(levels: Sequence[Level], grams: np.ndarray) -> np.ndarray:
-    """log p(last word | the others), for n-grams that are not stored."""
+    """Compute log10 p(last word | the others) for (grams, n) rows, as if none were stored."""
     contexts = levels[grams.shape[1] - 2]
     rows = find(contexts.grams, grams[:, :-1])
     weights = np.zeros(len(grams))
@@ -48,7 +49,7 @@ def _backed_off(levels: Sequence[Level], grams: np.ndarray) -> np.ndarray:
 
 
 def log_probabilities(levels: Sequence[Level], grams: np.ndarray) -> np.ndarray:
-    """log10 p(last word | the others), for each row."""
+    """Compute log10 p(last word | the others) for (grams, n) rows."""
     level = levels[grams.shape[1] - 1]
     rows = find(level.grams, grams)
     found = np.empty(len(grams))
@@ -67,7 +68,11 @@ def _add_matches(
     hole: int,
     out: np.ndarray,
 ) -> None:
-    """Add the term of each n-gram that equals `query` outside the hole, to the word in the hole."""
+    """Add the term of each n-gram that equals `query` outside the hole, to the word in the hole.
+
+    order: the rows of `grams`, sorted by all columns but the hole, so that the matches are one
+    run. Two bisections find its ends. out: (words,) scores.
+    """
     low, high = 0, len(order)
     while low < high:
         middle = (low + high) // 2
@@ -88,7 +93,10 @@ def _add_matches(
 
 @kernel
 def _keep_best(scores: np.ndarray, ids: np.ndarray, best: np.ndarray) -> None:
-    """The highest scores in falling order, the special words aside. Ties go to the lower id."""
+    """Write the highest scores to `best` in falling order, and their words to `ids`.
+
+    The special words are left out. Ties go to the lower id.
+    """
     best[:] = -np.inf
     floor = best[-1]
     for word in range(len(SPECIAL), len(scores)):
@@ -102,7 +110,7 @@ def _keep_best(scores: np.ndarray, ids: np.ndarray, best: np.ndarray) -> None:
 
 
 @kernel
-def _top(
+def _top_substitutes(
     grams: tuple[np.ndarray, ...],
     orders: tuple[np.ndarray, ...],
     terms: tuple[np.ndarray, ...],
@@ -111,7 +119,13 @@ def _top(
     ids: np.ndarray,
     best: np.ndarray,
 ) -> None:
-    """tokens: sentences between START and END. places: (n, 3), a position and its sentence's ends."""
+    """Score every word at each place, and keep the best.
+
+    grams, orders, terms: the model's arrays of those names, one for each order.
+    tokens: sentences between START and END.
+    places: (positions, 3), a position in `tokens` and those of its START and END.
+    ids, best: (positions, top), which get the words and their log10 scores.
+    """
     scores = np.empty(len(terms[0]), np.float32)
     for p in range(len(places)):
         position, start, end = places[p, 0], places[p, 1], places[p, 2]
@@ -129,7 +143,13 @@ def _top(
 
 
 class NgramModel(StoredModel):
-    """Words are numbered from `SPECIAL` on. `meta["lang"]` is None if the source does not say."""
+    """A back-off model, with the arrays of a `Level` and two more for each order n.
+
+    terms{n}: (grams,), what each n-gram adds to a substitute's score. See the top of this module.
+    orders{n}: (n, grams), for each hole, the rows sorted by all other columns.
+
+    The first words are those of `SPECIAL`. `meta["lang"]` is None if the source does not say.
+    """
 
     kind = "ngrams"
 
@@ -137,6 +157,7 @@ class NgramModel(StoredModel):
     def of(
         cls, words: Sequence[str], levels: Sequence[Level], meta: Mapping[str, Any]
     ) -> "NgramModel":
+        """Build a model from its n-grams, and prepare the search for substitutes."""
         arrays = pack_strings("words", words)
         for n, level in enumerate(levels, start=1):
             gains = level.logprobs - (_backed_off(levels, level.grams) if n > 1 else 0)
@@ -150,12 +171,12 @@ class NgramModel(StoredModel):
             )
         return cls({**meta, "order": len(levels)}, arrays)
 
-    def _each(self, name: str) -> tuple[np.ndarray, ...]:
+    def _per_order(self, name: str) -> tuple[np.ndarray, ...]:
         return tuple(self.arrays[f"{name}{n + 1}"] for n in range(self.meta["order"]))
 
     @property
     def levels(self) -> list[Level]:
-        return list(map(Level, *map(self._each, Level._fields)))
+        return list(map(Level, *map(self._per_order, Level._fields)))
 
     @cached_property
     def words(self) -> list[str]:
@@ -166,20 +187,24 @@ class NgramModel(StoredModel):
         return {word: i for i, word in enumerate(self.words) if i >= len(SPECIAL)}
 
     def ids(self, words: Sequence[str]) -> np.ndarray:
+        """Look up each word's id, or UNK."""
         return np.array([self._ids.get(word, UNK) for word in words], np.int32)
 
     def substitutes(self, tokens: Terms, positions: np.ndarray) -> Substitutes:
+        """Find the likeliest substitutes for the tokens at these positions."""
         padded, places = pad_sentences(
             self.ids(tokens.strings)[tokens.ids], sentence_starts(tokens)
         )
         count = min(TOP, len(self.words) - len(SPECIAL))
         ids = np.zeros((len(positions), count), np.int32)
         scores = np.zeros(ids.shape, np.float32)
-        model = (self._each("grams"), self._each("orders"), self._each("terms"))
-        thread_map(
-            lambda part: _top(*model, padded, places[positions[part]], ids[part], scores[part]),
-            (slice(start, start + _BATCH) for start in range(0, len(positions), _BATCH)),
-        )
+        model = (self._per_order("grams"), self._per_order("orders"), self._per_order("terms"))
+
+        def search(start: int) -> None:
+            batch = slice(start, start + _BATCH)
+            _top_substitutes(*model, padded, places[positions[batch]], ids[batch], scores[batch])
+
+        thread_map(search, range(0, len(positions), _BATCH))
         return Substitutes.from_logits(self.words, ids, scores * np.float32(np.log(10)))
 
 

@@ -10,13 +10,14 @@ from numba.extending import intrinsic
 
 @intrinsic
 def prefetch(typing_context: Any, address: Any) -> Any:
-    """LLVM's hint that the cache line at this address will be written soon. It cannot fault."""
+    """Hint that the cache line at this address will be written soon. This cannot fault."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
         hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        # For writing, to be kept in every cache, and data.
-        builder.call(hint, [builder.inttoptr(arguments[0], pointer), *map(number, (1, 3, 1))])
+        for_writing, in_every_cache, as_data = number(1), number(3), number(1)
+        line = builder.inttoptr(arguments[0], pointer)
+        builder.call(hint, [line, for_writing, in_every_cache, as_data])
 
     return types.void(types.int64), generate

@@ -8,6 +8,7 @@ from .ngrams import NgramModel
 
 
 def open_ngrams(lm: str) -> NgramModel:
+    """Open a folder from `train-lm`, or read an ARPA file."""
     path = Path(lm)
     if not path.exists():
         raise InputError(

@@ -1,10 +1,12 @@
 """S-CODE (Maron, Lamar and Bienenstock 2010): texts and words as points on a unit sphere.
 
-For each observed pair, each side u moves toward its partner y, and away from a z drawn from the
-marginal of the partner's side:
+For each observed pair, each side u moves toward its partner y, and away from a negative sample z,
+which is drawn from the marginal of the partner's side:
 
     u += eta * ((y - u) + exp(-|u - z|^2) / Z * (u - z));  u /= |u|
 """
+
+import math
 
 import numpy as np
 from tqdm import tqdm
@@ -12,25 +14,33 @@ from tqdm import tqdm
 from ..arrays.kernels import kernel
 from .prefetch import prefetch
 
+# The paper's constants: the partition function Z, and a rate of eta = 0.2 * 50 / (50 + updates).
 Z = 0.166
 _FIRST_RATE, _HALF_LIFE = 0.2, 50
-_AHEAD = 2
-_BLOCK = 4096
+# The authors' program stops when a pass gains no more than this. The cap is only a safeguard.
 _LEAST_GAIN, _MOST_PASSES = 0.001, 100
+
+# A pair's arithmetic takes about as long as a read from main memory, so two pairs' notice will do.
+_PREFETCH_AHEAD = 2
+_CACHE_LINE = 64  # bytes
+_FLOATS_IN_A_LINE = 16
+# The points of this many texts, at 100 dimensions, take 2 MB and so stay in the processor's cache.
+_BLOCK = 4096
 
 
 @kernel
 def _move(points: np.ndarray, updates: np.ndarray, u: int, y: int, z: int) -> np.float32:
-    """Returns u . y from before the move."""
-    own, partner, stranger = points[u], points[y], points[z]
+    """Move point u toward y and away from z, in place. Returns u . y from before the move."""
+    own, partner, negative = points[u], points[y], points[z]
     uy = uz = yz = uu = np.float32(0)
     for d in range(len(own)):
         uu += own[d] * own[d]
         uy += own[d] * partner[d]
-        uz += own[d] * stranger[d]
-        yz += partner[d] * stranger[d]
+        uz += own[d] * negative[d]
+        yz += partner[d] * negative[d]
     eta = np.float32(_FIRST_RATE * _HALF_LIFE / (_HALF_LIFE + updates[u]))
     updates[u] += 1
+    # On the sphere, -|u - z|^2 = 2 (u . z - 1). The new u is keep * u + eta * y - push * z.
     push = eta * np.exp(np.float32(2) * (uz - np.float32(1))) * np.float32(1 / Z)
     keep = np.float32(1) - eta + push
     # The new length follows from the dot products, which saves a pass over the vector.
@@ -39,7 +49,7 @@ def _move(points: np.ndarray, updates: np.ndarray, u: int, y: int, z: int) -> np
     scale = np.float32(1) / np.sqrt(squared)
     keep, eta, push = keep * scale, eta * scale, push * scale
     for d in range(len(own)):
-        own[d] = keep * own[d] + eta * partner[d] - push * stranger[d]
+        own[d] = keep * own[d] + eta * partner[d] - push * negative[d]
     return uy
 
 
@@ -47,16 +57,18 @@ def _move(points: np.ndarray, updates: np.ndarray, u: int, y: int, z: int) -> np
 def one_pass(points: np.ndarray, updates: np.ndarray, pairs: np.ndarray, shift: int) -> float:
     """Move both sides of every pair. Returns the mean of -|u - y|^2.
 
+    points: (texts + words, dim). updates: (texts + words,), how often each has moved.
     pairs: (pairs, 2) rows of `points`, shuffled. So the pair `shift` places on is a draw from
     both marginals, and reading it costs no jump in memory.
     """
     total, other = 0.0, shift
     for i in range(len(pairs)):
         # A large fit outgrows the cache, and would otherwise wait for each of its four rows.
-        for ahead in (i + _AHEAD, other + _AHEAD):
+        for ahead in (i + _PREFETCH_AHEAD, other + _PREFETCH_AHEAD):
             for side in range(2 if ahead < len(pairs) else 0):
                 u, size = np.int64(pairs[ahead, side]), points.strides[0]
-                for line in range(0, size + 64, 64):  # a row need not start where a line does
+                # One line more, since a row need not start where a line does.
+                for line in range(0, size + _CACHE_LINE, _CACHE_LINE):
                     prefetch(np.int64(points.ctypes.data) + u * size + line)
                 prefetch(np.int64(updates.ctypes.data) + u * updates.strides[0])
         text, word = pairs[i, 0], pairs[i, 1]
@@ -66,25 +78,39 @@ def one_pass(points: np.ndarray, updates: np.ndarray, pairs: np.ndarray, shift: 
     return 2 * total / len(pairs) - 2
 
 
+def _shuffled_pairs(
+    texts: np.ndarray, words: np.ndarray, text_count: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Return the observations in random order, as (pairs, 2) rows of the points, texts first."""
+    pairs = np.empty((len(texts), 2), np.int32)
+    pairs[:, 0], pairs[:, 1] = texts, words + text_count
+    rng.shuffle(pairs.view(np.int64).reshape(-1))  # each row as one number, which is far faster
+    if text_count > _BLOCK:
+        pairs = pairs[np.argsort(pairs[:, 0] // _BLOCK, kind="stable")]
+    return pairs
+
+
+def _random_points(count: int, dim: int, rng: np.random.Generator) -> np.ndarray:
+    """Draw unit vectors, padded with zeros to spare the vector instructions a remainder."""
+    padded_dim = math.ceil(dim / _FLOATS_IN_A_LINE) * _FLOATS_IN_A_LINE
+    points = np.zeros((count, padded_dim), np.float32)
+    points[:, :dim] = rng.standard_normal((count, dim), np.float32)
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    return points
+
+
 def fit_sphere(
     texts: np.ndarray, words: np.ndarray, dim: int, seed: int, *, progress: bool = True
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The points of the texts and of the words, from the observed pairs (texts[i], words[i]).
+    """Place texts and words on the sphere, from the observed pairs (texts[i], words[i]).
 
-    The texts must be numbered in random order, as by a hash. Stops, as the authors' program does,
-    when a pass gains 0.001 or less.
+    A pass takes the texts block by block, so they must be numbered in random order, as by a hash.
+    Returns (texts, dim) and (words, dim) points.
     """
-    rng, count = np.random.default_rng(seed), int(texts.max()) + 1
-    pairs = np.empty((len(texts), 2), np.int32)
-    pairs[:, 0], pairs[:, 1] = texts, words + count
-    rng.shuffle(pairs.view(np.int64).reshape(-1))
-    if count > _BLOCK:
-        # A pass takes the texts block by block, so that their points stay in the processor's cache.
-        pairs = pairs[np.argsort(pairs[:, 0] // _BLOCK, kind="stable")]
-    points = np.zeros((count + int(words.max()) + 1, -(-dim // 16) * 16), np.float32)
-    # Padding stays zero, and spares the vector instructions a remainder.
-    points[:, :dim] = rng.standard_normal((len(points), dim), np.float32)
-    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    rng = np.random.default_rng(seed)
+    text_count, word_count = int(texts.max()) + 1, int(words.max()) + 1
+    pairs = _shuffled_pairs(texts, words, text_count, rng)
+    points = _random_points(text_count + word_count, dim, rng)
     updates = np.zeros(len(points), np.int64)
     before = -np.inf
     with tqdm(desc="Fitting S-CODE", unit=" passes", delay=2, disable=not progress) as bar:
@@ -94,4 +120,4 @@ def fit_sphere(
             if fit - before <= _LEAST_GAIN:
                 break
             before = fit
-    return points[:count, :dim], points[count:, :dim]
+    return points[:text_count, :dim], points[text_count:, :dim]

@@ -117,7 +117,7 @@ def test_substitutes_from_a_masked_model(tmp_path):
         "Stocks fell [MASK] on Monday.",
     ]
     scode.fit(nlp.pipe(texts))
-    assert "coffee" in scode._observe([nlp(texts[0])])[0].expected()[0]
+    assert "coffee" in scode.observe([nlp(texts[0])])[0].expected()[0]
     a, b, c = nlp.pipe(texts)
     expected = a._.sts_scode(b)
     assert expected > a._.sts_scode(c)

@@ -12,15 +12,21 @@ from ...corpora.corpus import Corpus
 from ...scode import kneser_ney
 from ...scode.ngrams import NgramModel
 
+# Texts that are held as Docs at one time. Only their ids are kept after that.
+_BATCH = 5000
+
 
 def train_ngrams(
     corpus: Corpus, nlp: Language, *, order: int = 4, min_count: int = 2, every: int = 1
 ) -> NgramModel:
-    """nlp: a blank pipeline, for its tokenizer. every: use only each nth text."""
+    """Tokenize a corpus, and train a Kneser-Ney model on it.
+
+    nlp: a blank pipeline, for its tokenizer. every: use only each nth text.
+    """
 
     def shards() -> Iterator[Terms]:
         texts = islice(corpus.texts(progress="Reading"), 0, None, every)
-        for batch in minibatch(texts, 5000):
+        for batch in minibatch(texts, _BATCH):
             yield read_terms(list(nlp.pipe(batch)), "text")
 
     return kneser_ney.train(shards(), order, min_count, {"lang": nlp.lang, "sources": corpus.names})
