@@ -25,13 +25,18 @@ def as_texts(texts: Iterable[Text]) -> list[Text]:
     """Return Docs and Spans as a list, checked for type and length."""
     listed = as_column(texts)
     for text in listed:
-        if not isinstance(text, Text):
-            raise TypeError(
-                f"Expected a Doc or a Span, and got {type(text).__name__}. Process a string with "
-                "nlp(text) or nlp.pipe(texts) first, and pass a token as doc[i : i + 1]."
-            )
+        check_type(text)
     check_lengths(listed)
     return listed
+
+
+def check_type(text: object) -> None:
+    """Refuse anything but a Doc or a Span."""
+    if not isinstance(text, (Doc, Span)):
+        raise TypeError(
+            f"Expected a Doc or a Span, and got {type(text).__name__}. Process a string with "
+            "nlp(text) or nlp.pipe(texts) first, and pass a token as doc[i : i + 1]."
+        )
 
 
 def as_strings(
