@@ -13,25 +13,48 @@ from spacy.pipeline import Pipe
 from spacy.util import registry
 
 
-@Language.factory("sts_vectors", default_config={"model": None, "unit_length": True})
+def _on_docs_and_spans(*extensions: str) -> list[str]:
+    """Spell out extensions for a factory's `assigns`, which `nlp.analyze_pipes` reads."""
+    return [f"{container}._.{name}" for container in ("doc", "span") for name in extensions]
+
+
+@Language.factory(
+    "sts_vectors",
+    default_config={"model": None, "unit_length": True},
+    assigns=[
+        *_on_docs_and_spans("sts_add", "sts_align", "sts_overlap"),
+        "token._.sts_basic",
+        "token._.sts_ctx",
+    ],
+    requires=["token.lemma"],  # only contextualized vectors need a parse as well
+)
 def make_vectors(nlp: Language, name: str, model: str | Path | None, unit_length: bool) -> Pipe:
     from .vectors import VectorSimilarity
 
-    return VectorSimilarity(nlp.vocab, name, model=model, unit_length=unit_length)
+    return VectorSimilarity(nlp.vocab, name, model=model, unit_length=unit_length).added_to(nlp)
 
 
-@Language.factory("sts_mixture", default_config={"model": None})
+@Language.factory(
+    "sts_mixture",
+    default_config={"model": None},
+    assigns=_on_docs_and_spans("sts_mixture"),
+    requires=["token.lemma", "token.dep", "token.head", "doc._.sts_add", "doc._.sts_align"],
+)
 def make_mixture(nlp: Language, name: str, model: str | Path | None) -> Pipe:
     from .mixture import MixtureSimilarity
 
-    return MixtureSimilarity(nlp.vocab, name, model=model)
+    return MixtureSimilarity(nlp.vocab, name, model=model).added_to(nlp)
 
 
-@Language.factory("sts", default_config={"model": None, "encoder": False})
+@Language.factory(
+    "sts",
+    default_config={"model": None, "encoder": False},
+    assigns=_on_docs_and_spans("sts", "sts_cross_level", "sts_explain"),
+)
 def make_sts(nlp: Language, name: str, model: str | Path | None, encoder: bool) -> Pipe:
     from .sts import Similarity
 
-    return Similarity(nlp.vocab, name, model=model, encoder=encoder)
+    return Similarity(nlp.vocab, name, model=model, encoder=encoder).added_to(nlp)
 
 
 @registry.misc.register("spacy_sts.NgramSubstitutes.v1")
@@ -60,6 +83,8 @@ def masked_substitutes() -> Callable[[str], Any]:
         "observed": 0.0,
         "skip_stop_words": False,
     },
+    # It declares no `requires`, since some configs need neither lemmas nor a parse.
+    assigns=_on_docs_and_spans("sts_scode", "sts_scode_vector"),
 )
 def make_scode(
     nlp: Language,
@@ -86,4 +111,4 @@ def make_scode(
         source=source,
         observed=observed,
         skip_stop_words=skip_stop_words,
-    )
+    ).added_to(nlp)
