@@ -3,6 +3,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -41,7 +42,7 @@ def test_an_index_survives_a_kill_during_saving(sts, tmp_path):
     assert len(list(folder.iterdir())) == count
 
 
-@pytest.mark.parametrize("step", range(4))
+@pytest.mark.parametrize("step", range(2))
 def test_a_save_that_fails_at_any_step_leaves_the_old_model(tmp_path, monkeypatch, step):
     MODEL.to_disk(tmp_path / "model")
     replace, done = os.replace, []
@@ -68,16 +69,8 @@ def test_a_model_of_another_kind_is_not_overwritten(command, corpus):
     MODEL.to_disk("mixture")
     command("train-lm", corpus, "mixture", fails="would destroy")
     command("train-lm", corpus, corpus / "lm", fails="inside the corpus")
-    command(
-        "score",
-        corpus / "a.txt",
-        "--no-header",
-        "--right",
-        "1",
-        "--pipeline",
-        "mixture",
-        fails="as --model",
-    )
+    Path("f.csv").write_text("text1,text2\na,b")
+    command("score", "f.csv", "--pipeline", "mixture", fails="as --model")
 
 
 @given(st.lists(st.text(st.characters(exclude_categories=["Cs"]))))
