@@ -1,6 +1,5 @@
 """The texts and labels that commands take from a user's table."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays.pairs import Pairs
-from ..components.texts import MAX_TOKENS
+from ..components import texts as text_checks
 from ..errors import InputError
+from .messages import note, rows
 from .tables.reading import Dialect, read_table
-from .tables.table import Table, Wanted
+from .tables.table import RequiredColumns, Table, name_key, sentence_case
+from .tables.writing import check_output
 
 _PAIR_NAMES = (
     ("sentence1", "sentence2"),
@@ -23,38 +24,37 @@ _PAIR_NAMES = (
 )
 _TEXT_NAMES = ("text", "sentence", "question", "body", "message", "description", "query")
 _LABEL_NAMES = ("label", "gold", "score", "similarity", "rating", "relatedness_score")
-_MAX_CHARACTERS = 1_000_000  # spaCy's `max_length`
+# Columns that show a table to be the output of one of our commands, whose `score` is no label.
+_OUTPUT_NAMES = ("match_row", "kept_row", "merged")
+# A few gaps are usual. From this share of empty cells on, another column may well be better.
+_OFTEN_EMPTY = 0.05
 
 
-def note(message: str) -> None:
-    print(message, file=sys.stderr)
-
-
-def rows(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"
-
-
-def open_table(path: Path, wanted: Wanted, dialect: Dialect, *, lines: bool = False) -> Table:
-    table = read_table(path, wanted, dialect, lines=lines)
+def open_table(
+    path: Path, required: RequiredColumns, dialect: Dialect, *, lines: bool = False
+) -> Table:
+    """Read a table, and tell the user of any title that was left out."""
+    table = read_table(path, required, dialect, lines=lines)
     if table.title_rows:
         note(f"Left out {rows(table.title_rows)} of title above the header of {table.source}.")
     return table
 
 
 def check_lengths(table: Table, texts: list[str]) -> list[str]:
-    """Refuse an overlong text by its line, and before any other has been scored."""
-    for line, text in zip(table.lines, texts):
-        if len(text) > _MAX_CHARACTERS or (
-            len(text) > MAX_TOKENS and len(text.split()) > MAX_TOKENS
-        ):
-            raise InputError(
-                f"The text on line {line} of {table.source} is over the limit of {MAX_TOKENS:,} "
-                f"words or {_MAX_CHARACTERS:,} characters. Compare its chapters or paragraphs instead."
-            )
+    """Refuse an overlong text by its row, and before any other has been scored."""
+    text_checks.check_lengths(texts, where=lambda row: f"on {table.place(row)}")
     return texts
 
 
+def note_blanks(table: Table, texts: Sequence[str], outcome: str) -> None:
+    """Tell the user how many rows have no text, what became of them, and where they are."""
+    if blank := [row for row, text in enumerate(texts) if not text.strip()]:
+        note(f"{rows(len(blank))} with no text {outcome}: {table.places(blank)}.")
+
+
 class PairTable(NamedTuple):
+    """A table with the two texts of each row."""
+
     table: Table
     left: list[str]
     right: list[str]
@@ -64,62 +64,134 @@ class PairTable(NamedTuple):
         """The rows that have both texts."""
         return [i for i, (a, b) in enumerate(zip(self.left, self.right)) if a.strip() and b.strip()]
 
+    def note_incomplete(self, outcome: str) -> None:
+        """Tell the user how many rows lack a text, what became of them, and where they are."""
+        if missing := sorted(set(range(len(self.left))).difference(self.complete)):
+            where = self.table.places(missing)
+            note(f"{rows(len(missing))} with a text missing {outcome}: {where}.")
+
 
 def read_pairs(path: Path, left: str | None, right: str | None, dialect: Dialect) -> PairTable:
+    """Read a table of pairs. A column that the user did not name is found by its usual names."""
     usual = _PAIR_NAMES if dialect.header else (("1", "2"),)
-    choices = list({(left or a, right or b): None for a, b in usual})
-    wanted = Wanted(choices, "--left and --right", [name for name in (left, right) if name])
-    table = open_table(path, wanted, dialect)
-    names = wanted.match(table.columns) or wanted.choices[0]
+    choices = list(dict.fromkeys((left or first, right or second) for first, second in usual))
+    given = [name for name in (left, right) if name]
+    required = RequiredColumns(choices, "--left and --right", given)
+    table = open_table(path, required, dialect)
+    names = (required.match(table.columns) if dialect.header else None) or choices[0]
+    if table.position(names[0]) == table.position(names[1]):
+        raise InputError(
+            f"Both texts of each pair would come from the column '{names[0]}' of {table.source}, "
+            "and a text always matches itself. Give --left and --right two different columns, "
+            f"from: {', '.join(table.columns)}."
+        )
     return PairTable(table, *(check_lengths(table, table.texts(name)) for name in names))
 
 
 def read_labelled(
-    path: Path, left: str | None, right: str | None, label: str | None, dialect: Dialect
+    path: Path,
+    left: str | None,
+    right: str | None,
+    label: str | None,
+    dialect: Dialect,
+    *,
+    top: float | None = None,
 ) -> Pairs:
-    """The rows that have both texts and a label."""
+    """Read the rows that have both texts and a label. With `top`, labels run from 0 to that."""
     pairs = read_pairs(path, left, right, dialect)
     table = pairs.table
-    # The "score" of a review file is our own, and no label.
-    is_review = Wanted([("merged", "score")], "").match(table.columns)
-    names = [name for name in _LABEL_NAMES if not (is_review and name == "score")]
-    found = Wanted([(name,) for name in names], "--label").match(table.columns)
-    if found and not label and found[0] != "label":
-        note(f"Taking the labels from the column '{found[0]}'. --label picks another.")
-    label = label or (found[0] if found else None if dialect.header else "3")
-    if label is None:
-        raise InputError(
-            f"{table.source} has no column called label. "
-            f"Name the labels with --label, from: {', '.join(table.columns)}."
-        )
+    label = label or (_label_column(table) if dialect.header else "3")
     labels = np.array(table.numbers(label))
-    usable = [i for i in pairs.complete if not np.isnan(labels[i])]
+    usable = [row for row in pairs.complete if not np.isnan(labels[row])]
     if not usable:
         raise InputError(
             f"No row of {table.source} has two texts and a label under '{label}'. "
             "Fill in that column with numbers or yes and no, or name another with --label."
         )
-    if len(usable) < len(labels):
-        note(f"Left out {rows(len(labels) - len(usable))} with a text or the label missing.")
+    if top is not None and (outside := [row for row in usable if not 0 <= labels[row] <= top]):
+        raise InputError(
+            f"{sentence_case(table.place(outside[0]))} has the label {labels[outside[0]]:g}. "
+            f"Rescale the labels to run from 0 to {top:g}."
+        )
+    if unusable := sorted(set(range(len(labels))).difference(usable)):
+        where = table.places(unusable)
+        note(f"Left out {rows(len(unusable))} with a text or the label missing: {where}.")
     return Pairs(pairs.left, pairs.right, labels).take(np.array(usable))
+
+
+def _label_column(table: Table) -> str:
+    """Return the usual name under which the table has labels. Our own scores are none."""
+    # Where the user's table had a `score` already, ours was named `sts_score`.
+    scores_are_ours = table.find(_OUTPUT_NAMES) and not table.find(["sts_score"])
+    name = table.find(name for name in _LABEL_NAMES if not (scores_are_ours and name == "score"))
+    if name is None:
+        ours = scores_are_ours and table.find(["score"])
+        raise InputError(
+            f"{table.source} has no column called label"
+            + (", and its 'score' was written by spacy-sts" if ours else "")
+            + f". Add one with your own labels, or name it with --label, from: "
+            f"{', '.join(table.columns)}."
+        )
+    if name != "label":
+        note(f"Taking the labels from the column '{name}'. --label picks another.")
+    return name
 
 
 def read_texts(
     path: Path, columns: Sequence[str] | None, flags: str, dialect: Dialect
 ) -> tuple[Table, list[str]]:
-    """The table, and each row's text: the chosen columns, joined."""
+    """Read a table, and each row's text: the chosen columns, joined.
+
+    flags: the options that choose the columns, for messages.
+    """
     usual = _TEXT_NAMES if dialect.header else ("1",)
-    wanted = Wanted([columns] if columns else [(name,) for name in usual], flags, columns or ())
-    table = open_table(path, wanted, dialect, lines=list(columns or ["text"]) == ["text"])
+    choices = [columns] if columns else [(name,) for name in usual]
+    required = RequiredColumns(choices, flags, columns or ())
+    table = open_table(path, required, dialect, lines=list(columns or ["text"]) == ["text"])
     if not columns:
-        found = [c[0] for c in wanted.choices if Wanted([c], flags).match(table.columns)]
-        found = found or table.columns
-        if len(found) > 1 and found[0] != "text":
-            raise InputError(
-                f"The texts of {table.source} could be under {' or '.join(found)}. "
-                f"Say which with {flags}."
-            )
-        columns = found[:1]
-        if len(table.columns) > 1 and columns != ["text"]:
-            note(f"Comparing the column '{columns[0]}' of {table.source}. {flags} picks others.")
+        columns = [_text_column(table, usual, flags)]
+        _note_choice(table, columns[0], flags)
     return table, ["\n".join(parts) for parts in zip(*map(table.texts, columns))]
+
+
+def _text_column(table: Table, usual: Sequence[str], flags: str) -> str:
+    found = [name for name in usual if table.find([name])] or table.columns
+    if len(found) > 1 and found[0] != "text":
+        raise InputError(
+            f"The texts of {table.source} could be under {' or '.join(found)}. "
+            f"Say which with {flags}."
+        )
+    return found[0]
+
+
+def _note_choice(table: Table, name: str, flags: str) -> None:
+    """Say which column was guessed, and warn if it is often empty."""
+    position = table.position(name)
+    others = ", ".join(column for i, column in enumerate(table.columns) if i != position and column)
+    if not others:
+        return
+    chosen = f"the column '{table.columns[position]}' of {table.source}"
+    empty = sum(not text.strip() for text in table.texts(name))
+    if empty and empty >= _OFTEN_EMPTY * len(table.rows):
+        note(
+            f"Warning: {chosen} is empty in {empty:,} of {rows(len(table.rows))} "
+            f"({empty / len(table.rows):.0%}), and those cannot be compared. Another column may "
+            f"give far better results. Choose with {flags}, from: {others}."
+        )
+    elif name_key(name) != "text":
+        note(f"Comparing {chosen}. {flags} picks others, from: {others}.")
+
+
+def check_review(review: Path | None, *in_use: Path | None) -> None:
+    """Refuse a `--review` file that would replace a file in use, or labels that were filled in."""
+    check_output(review, *in_use)
+    if review and review.is_file() and review.stat().st_size and _may_hold_labels(review):
+        raise InputError(f"--review would overwrite the labels in {review}. Give it a new name.")
+
+
+def _may_hold_labels(review: Path) -> bool:
+    try:  # Latin-1 reads any bytes, and a label's letters do not matter here
+        table = read_table(review, RequiredColumns([("label",)], ""), Dialect("latin-1"))
+        return any(map(str.strip, table.texts("label")))
+    except InputError:  # no review file of ours, or one whose columns were renamed
+        return True

@@ -12,14 +12,20 @@ from .tables.reading import Dialect
 
 File = Annotated[
     Path,
-    Argument(help="A table: CSV, TSV, JSONL or Excel. - reads standard input.", metavar="FILE"),
+    Argument(
+        help="A table: CSV, TSV, JSONL, Excel or Parquet. - reads standard input.", metavar="FILE"
+    ),
 ]
 Left = Annotated[str | None, Option(help="The column of the first texts.", metavar="COLUMN")]
 Right = Annotated[str | None, Option(help="The column of the second texts.", metavar="COLUMN")]
 Label = Annotated[str | None, Option(help="The column of the labels.", metavar="COLUMN")]
 Output = Annotated[
     Path | None,
-    Option("--output", "-o", help="Write this .csv, .tsv, .jsonl or .xlsx, not standard output."),
+    Option(
+        "--output",
+        "-o",
+        help="Write this .csv, .tsv, .jsonl, .xlsx or .parquet, not standard output.",
+    ),
 ]
 Models = Annotated[
     list[Path] | None,
@@ -41,7 +47,7 @@ Results = Annotated[Path, Option(help="The folder for the JSON and the plot.")]
 Encoding = Annotated[str, Option(help="The encoding of text files, such as cp1252 or utf-16.")]
 Lang = Annotated[str, Option(help="The language, as spaCy abbreviates it.")]
 
-_DIALECT = {
+_DIALECT_OPTIONS = {
     "encoding": Encoding,
     "delimiter": Annotated[
         str | None, Option(help="The separator: a character, 'tab', or 'none' for plain lines.")
@@ -57,16 +63,18 @@ def reads_tables(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def wrapper(**options: Any) -> None:
-        dialect = Dialect(**{name: options.pop(name) for name in _DIALECT})
+        dialect = Dialect(**{name: options.pop(name) for name in _DIALECT_OPTIONS})
         command(dialect=dialect, **options)
 
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "dialect"]
+    # Typer builds a command's options from its signature.
+    parameters = inspect.signature(command).parameters
+    own = [parameter for name, parameter in parameters.items() if name != "dialect"]
     added = [
         inspect.Parameter(
             name, inspect.Parameter.KEYWORD_ONLY, default=getattr(Dialect(), name), annotation=kind
         )
-        for name, kind in _DIALECT.items()
+        for name, kind in _DIALECT_OPTIONS.items()
     ]
     wrapper.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {p.name: p.annotation for p in [*own, *added]}
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in own + added}
     return wrapper

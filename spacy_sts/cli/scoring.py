@@ -11,6 +11,7 @@ import numpy as np
 from typer import Argument, Option
 
 from ..arrays.pairs import Pairs
+from ..components.finding import find_component
 from ..components.loading import process
 from ..components.sts import LEAST_PAIRS
 from ..errors import InputError, import_extra
@@ -18,14 +19,16 @@ from ..evaluation import comparison
 from ..pages.picture import page
 from ..storage.files import check_writable, whole_file
 from . import options
-from .inputs import note, read_labelled, read_pairs, rows
-from .labels import fit_scorer
-from .methods import NAMES, assign_models, load_method, method_name, scorer_pipeline
+from .inputs import read_labelled, read_pairs
+from .labels import SCORE_DECIMALS, check_not_own_scores, fit_scorer
+from .messages import note
+from .methods import NAMES, assign_models, load_method, method_name, pipeline_for, scorer_pipeline
 from .tables.reading import Dialect
 from .tables.writing import check_output, write_table
 
-_MOST_EXPLAINED = 2000
+_MOST_EXPLAINED = 2000  # a browser is slow to open a longer page
 _FITTED = "sts-fitted"
+_PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 @options.reads_tables
@@ -43,7 +46,7 @@ def score(
     """Add a score column to a table of pairs."""
     method = method_name(method)
     models = assign_models(model, [method])
-    check_output(output, file)
+    check_output(output, file, *_model_folders(models, pipeline))
     pairs = read_pairs(file, left, right, dialect)
     complete = pairs.complete
     scores = load_method(method, pipeline, models)(
@@ -51,10 +54,13 @@ def score(
     )
     column: list[float | None] = [None] * len(pairs.left)
     for i, value in zip(complete, scores.tolist()):
-        column[i] = round(value, 4)
+        column[i] = round(value, SCORE_DECIMALS)
     write_table(pairs.table.extended({"score": column}), output)
-    if len(complete) < len(column):
-        note(f"{rows(len(column) - len(complete))} with a text missing got an empty score.")
+    pairs.note_incomplete("got an empty score")
+
+
+def _model_folders(models: dict[str, Path], pipeline: str | None) -> list[Path]:
+    return [*models.values(), *([Path(pipeline)] if pipeline else [])]
 
 
 @options.reads_tables
@@ -71,13 +77,11 @@ def explain(
     dialect: Dialect,
 ) -> None:
     """Write a self-contained page that shows why two texts, or a table's pairs, match."""
-    if output:
-        check_writable(output)
+    check_writable(output, Path(first) if second is None else None, model)
     if second is None:
         pairs = read_pairs(Path(first), left, right, dialect)
         a, b = pairs.left, pairs.right
-        if missing := len(a) - len(pairs.complete):
-            note(f"{rows(missing)} with a text missing scored 0.")
+        pairs.note_incomplete("scored 0")
     elif os.path.isfile(first) and os.path.isfile(second):
         raise InputError("These are two files. Give two texts, or one table of pairs.")
     else:
@@ -92,7 +96,13 @@ def explain(
         file.write(html)
 
 
-def _cross_validated(pairs: Pairs, model: Path | None) -> np.ndarray | None:
+def _cross_validated(
+    pairs: Pairs, pipeline: str | None, models: dict[str, Path]
+) -> np.ndarray | None:
+    """Score each pair by `sts` as fitted to the other folds. None if there are too few pairs."""
+    nlp = pipeline_for("sts", pipeline, models)
+    component = find_component(nlp, "sts")
+    unfitted = component.stored
     scale = (pairs.gold.min(), pairs.gold.max())
     scores = np.empty(len(pairs.gold))
     for fitted, held in comparison.folds(pairs.left, pairs.right):
@@ -104,8 +114,8 @@ def _cross_validated(pairs: Pairs, model: Path | None) -> np.ndarray | None:
                 "different labels remain to fit on. It needs pairs of more texts."
             )
             return None
-        nlp = scorer_pipeline(model)
-        component = fit_scorer(nlp, train, "sts", scale)
+        component.stored = unfitted
+        fit_scorer(nlp, train, "sts", scale)
         scores[held] = component.pairs(process(nlp, test.left), process(nlp, test.right))
     return scores
 
@@ -139,9 +149,9 @@ def evaluate(
     names = list(dict.fromkeys(method_name(name, (*NAMES, _FITTED)) for name in asked))
     models = assign_models(model, [name.removesuffix("-fitted") for name in names])
     if plot:
-        if plot.suffix.lower() not in (".png", ".svg", ".pdf"):
+        if plot.suffix.lower() not in _PICTURE_SUFFIXES:
             raise InputError(f"{plot} names no picture format. End it in .png, .svg or .pdf.")
-        check_writable(plot)
+        check_writable(plot, file, *_model_folders(models, pipeline))
         import_extra("matplotlib", "plot")
     pairs = read_labelled(file, left, right, label, dialect)
     if len(pairs.gold) < 3:
@@ -152,7 +162,8 @@ def evaluate(
     for name in names:
         if name != _FITTED:
             scores[name] = load_method(name, pipeline, models)(pairs.left, pairs.right)
-        elif (fitted := _cross_validated(pairs, models.get("sts"))) is not None:
+            check_not_own_scores(pairs.gold, scores[name], name)
+        elif (fitted := _cross_validated(pairs, pipeline, models)) is not None:
             scores[name] = fitted
     if not scores:
         raise InputError("No method is left to evaluate. Add another --method.")

@@ -108,7 +108,7 @@ def test_a_filled_review_file_feeds_evaluate_and_fit(command):
         row["label"] = "Yes" if len(places) == 1 else "no"
     write("review.csv", review[0], [row.values() for row in review])
     command("dedupe", "t.txt", "--review", "review.csv", fails="overwrite the labels")
-    command("score", "out.xlsx", "-o", "out.xlsx", fails="other sheets")
+    command("score", "out.xlsx", "-o", "out.xlsx", fails="would overwrite")
     Path("renamed.csv").write_text(Path("review.csv").read_text().replace("label", "Same?", 1))
     command("evaluate", "renamed.csv", fails="--label")
     command("fit-mixture", "review.csv", "mine", fails="5 for yes")

@@ -3,115 +3,142 @@
 import csv
 import re
 from collections.abc import Iterator
-from functools import partial
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, product
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from ...errors import InputError
 from .layout import (
-    MAX_TITLE_ROWS,
-    filled,
+    SAMPLE_ROWS,
     find_header,
     lay_out,
-    no_header_found,
+    no_header_error,
+    non_empty,
     usual_width,
     width,
 )
-from .table import MAX_BYTES, MAX_ROWS, Record, Table, Wanted, check_row_count
+from .table import MAX_BYTES, MAX_ROWS, Record, RequiredColumns, Table, check_row_count
 
 DELIMITERS = ("\t", ",", ";", "|")
 _ONE_COLUMN = "\x1f"  # a separator that does not occur
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_SAMPLE_CHARACTERS = 1_000_000  # the header is looked for in these
+# Without a header, a separator must give this share of the rows one width. A few may be short.
+_EVEN_SHARE = 0.9
 
 
-def _lines(text: str) -> Iterator[str]:
-    """With their endings. StringIO would copy the text, at four bytes a letter."""
-    return (line[0] for line in _LINE.finditer(text))
+class _Syntax(NamedTuple):
+    delimiter: str
+    quotes: bool = True  # whether " encloses cells
+    spaced: bool = False  # whether a space follows each delimiter, as in `a, b, c`
 
 
-def _records(
-    text: str,
-    delimiter: str,
-    quotes: bool,
-    source: str,
-    *,
-    strict: bool = True,
-    spaced: bool = False,
-) -> Iterator[Record]:
-    csv.field_size_limit(MAX_BYTES)
-    reader = csv.reader(
-        _lines(text),
-        delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
-        strict=strict,
-        skipinitialspace=spaced,
-    )
-    line = 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f'Line {line} of {source} has a " that does not close its cell properly ({error}). '
-            'Double each " inside a quoted cell, or pass --no-quotes if quotes are plain text.'
-        ) from None
+class _Header(NamedTuple):
+    delimiter: str
+    title_rows: int
+    line: int
+    names: list[str]
 
 
 def read_delimited(
     text: str,
     source: str,
-    wanted: Wanted,
+    required: RequiredColumns,
     *,
     delimiter: str | None,
     quotes: bool | None,
     header: bool,
 ) -> Table:
+    """Read CSV, TSV and the like. A None leaves that choice to the file."""
     if not header:
-        return _read(text, source, delimiter or _even_delimiter(text, source), quotes, None)
-    start, candidates = text[:1_000_000], [delimiter] if delimiter else DELIMITERS
+        syntax = _Syntax(delimiter or _even_delimiter(text, source))
+        return lay_out(source, _parse(text, source, syntax, quotes, None), None, "line or row")
 
-    def first_rows(d: str, quoted: bool = True, spaced: bool = False) -> list[Record]:
-        rows = _records(start, d, quoted, source, strict=False, spaced=spaced)
-        return list(islice(filled(rows), MAX_TITLE_ROWS + 1))
-
-    for quoted in (True, False):  # a title may hold a stray quote
-        headers: dict[str, tuple[int, int, list[str]]] = {}
-        for d in candidates:
-            for spaced in (False, True):
-                top = first_rows(d, quoted, spaced)
-                if (at := find_header(top, wanted)) is not None:
-                    headers.setdefault(d, (at, *top[at]))
-        if headers:
-            break
-    else:
-        top = max(map(first_rows, candidates), key=usual_width)
-        if delimiter and usual_width(top) == 1:
-            raise InputError(
-                f"The rows of {source} are not separated by {delimiter!r}. "
-                "Give its own separator with --delimiter, or leave the choice to the file."
-            )
-        raise no_header_found(source, top, wanted)
-
-    chosen = max(headers, key=lambda d: len(headers[d][2]))
-    title_rows, line, names = headers[chosen]
-    spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+    found = _locate_header(text[:_SAMPLE_CHARACTERS], source, required, delimiter)
+    syntax = _Syntax(_ONE_COLUMN)
+    if len(found.names) > 1:
+        spaced = all(name.startswith(" ") for name in found.names[1:])
+        syntax = _Syntax(found.delimiter, spaced=spaced)
     # The title gives way to empty lines, which keeps the line numbers.
-    body = "\n" * (line - 1) + text[sum(map(len, islice(_lines(text), line - 1))) :]
-    table = _read(body, source, chosen if len(names) > 1 else _ONE_COLUMN, quotes, 0, spaced)
-    table.title_rows = title_rows
+    title_length = sum(map(len, islice(_lines(text), found.line - 1)))
+    body = "\n" * (found.line - 1) + text[title_length:]
+    table = lay_out(source, _parse(body, source, syntax, quotes, 0), 0, "line or row")
+    table.title_rows = found.title_rows
     return table
 
 
+def _lines(text: str) -> Iterator[str]:
+    """Yield lines with their endings. StringIO would copy the text, at four bytes a letter."""
+    return map(itemgetter(0), _LINE.finditer(text))
+
+
+def _reader(text: str, syntax: _Syntax, *, strict: bool) -> Any:
+    csv.field_size_limit(MAX_BYTES)
+    return csv.reader(
+        _lines(text),
+        delimiter=syntax.delimiter,
+        quoting=csv.QUOTE_MINIMAL if syntax.quotes else csv.QUOTE_NONE,
+        strict=strict,
+        skipinitialspace=syntax.spaced,
+    )
+
+
+def _records(text: str, source: str, syntax: _Syntax, *, strict: bool) -> Iterator[Record]:
+    reader = _reader(text, syntax, strict=strict)
+    line = row = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line, row = reader.line_num + 1, row + 1
+    except csv.Error as error:
+        in_spreadsheet = f" (row {row} in a spreadsheet)" if row != line else ""
+        raise InputError(
+            f'Line {line}{in_spreadsheet} of {source} has a " that does not close its cell '
+            f'properly ({error}). Double each " inside a quoted cell, or pass --no-quotes if '
+            "quotes are plain text."
+        ) from None
+
+
+def _sample(text: str, source: str, syntax: _Syntax) -> list[Record]:
+    """Return the first rows that are not empty, whatever is wrong with their quotes."""
+    return list(islice(non_empty(_records(text, source, syntax, strict=False)), SAMPLE_ROWS))
+
+
+def _locate_header(
+    text: str, source: str, required: RequiredColumns, delimiter: str | None
+) -> _Header:
+    """Find the header under each possible delimiter, and return the one with the most columns."""
+    candidates = [delimiter] if delimiter else DELIMITERS
+    for quotes in (True, False):  # a title may hold a stray quote
+        headers: dict[str, _Header] = {}
+        for candidate, spaced in product(candidates, (False, True)):
+            sample = _sample(text, source, _Syntax(candidate, quotes, spaced))
+            if (position := find_header(sample, required)) is not None:
+                headers.setdefault(candidate, _Header(candidate, position, *sample[position]))
+        if headers:
+            return max(headers.values(), key=lambda header: len(header.names))
+
+    samples = [_sample(text, source, _Syntax(candidate)) for candidate in candidates]
+    widest = max(samples, key=usual_width)
+    if delimiter and usual_width(widest) == 1:
+        raise InputError(
+            f"The rows of {source} are not separated by {delimiter!r}. "
+            "Give its own separator with --delimiter, or leave the choice to the file."
+        )
+    raise no_header_error(source, widest, required)
+
+
 def _even_delimiter(text: str, source: str) -> str:
-    """With no header to go by: the one separator that cuts the rows evenly."""
+    """With no header to go by, return the one separator that cuts the rows evenly."""
 
-    def even(delimiter: str) -> bool:
-        rows = filled(_records(text, delimiter, delimiter != "\t", source, strict=False))
-        widths = [len(cells) for _, cells in islice(rows, 200)]
-        return bool(widths) and widths[0] > 1 and widths.count(widths[0]) >= 0.9 * len(widths)
+    def is_even(delimiter: str) -> bool:
+        sample = _sample(text, source, _Syntax(delimiter, quotes=delimiter != "\t"))
+        widths = [len(cells) for _, cells in sample] or [0]
+        return widths[0] > 1 and widths.count(widths[0]) >= _EVEN_SHARE * len(widths)
 
-    found = [delimiter for delimiter in DELIMITERS if even(delimiter)]
-    if len(found) > 1 and "\t" not in found:
+    found = list(filter(is_even, DELIMITERS))
+    if len(found) > 1 and "\t" not in found:  # texts often hold commas, and seldom tabs
         raise InputError(
             f"The cells of {source} could be separated by {' or '.join(map(repr, found))}. "
             "Say which with --delimiter."
@@ -119,52 +146,66 @@ def _even_delimiter(text: str, source: str) -> str:
     return found[0] if found else _ONE_COLUMN
 
 
-def _read(
-    text: str,
-    source: str,
-    delimiter: str,
-    quotes: bool | None,
-    header: int | None,
-    spaced: bool = False,
-) -> Table:
-    def parse(quoted: bool) -> list[Record]:
-        rows = partial(_records, text, delimiter, quoted, source, spaced=spaced)
-        if max(text.count("\n"), text.count("\r")) >= MAX_ROWS:  # count before any row is kept
-            check_row_count(sum(bool("".join(cells).strip()) for _, cells in rows()), source)
-        records = list(filled(rows()))
-        if not records:
-            raise InputError(f"{source} holds no rows. Give a file with at least one.")
-        return records
+def _parse(
+    text: str, source: str, syntax: _Syntax, quotes: bool | None, header: int | None
+) -> list[Record]:
+    """Return the records that are not empty. header: its position among them."""
 
-    if quotes is not None or delimiter != "\t" or '"' not in text:
-        return lay_out(source, parse(quotes is not False), header)
+    def parse(quotes: bool) -> list[Record]:
+        return list(non_empty(_records(text, source, syntax._replace(quotes=quotes), strict=True)))
 
+    header_rows = 0 if header is None else 1
+    _check_size(text, source, syntax._replace(quotes=quotes is not False), header_rows)
     # Spreadsheets quote the cells of a TSV as they do a CSV's. Most other programs never quote.
-    literal = parse(False)
-    try:
-        quoted = parse(True)
-    except InputError:
-        return lay_out(source, literal, header)
-    count = len(literal[0][1])
-    if any(len(cells) < width(literal[0][1]) or width(cells) > count for _, cells in literal):
-        return lay_out(source, quoted, header)
+    undecided = quotes is None and syntax.delimiter == "\t" and '"' in text
+    records = parse(False if undecided else quotes is not False)
+    if undecided and records:
+        quoted = None
+        with suppress(InputError):  # quotes that do not pair up are plain text
+            quoted = parse(True)
+        if quoted and _quotes_are_syntax(source, records, quoted, header):
+            records = quoted
+    if not records:
+        raise InputError(f"{source} holds no rows. Give a file with at least one.")
+    check_row_count(len(records) - header_rows, source)
+    return records
+
+
+def _check_size(text: str, source: str, syntax: _Syntax, header_rows: int) -> None:
+    """Refuse too many rows before any is kept. No Python code runs for a row, so this is quick."""
+    if max(text.count("\n"), text.count("\r")) < MAX_ROWS:
+        return
+    contents = map(str.strip, map("".join, _reader(text, syntax, strict=False)))
+    first_rows = islice(filter(None, contents), header_rows + MAX_ROWS + 1)
+    check_row_count(sum(map(bool, first_rows)) - header_rows, source)
+
+
+def _quotes_are_syntax(
+    source: str, literal: list[Record], quoted: list[Record], header: int | None
+) -> bool:
+    """Choose between two readings of a TSV: with quotes as plain text, and as in a CSV."""
+    first = literal[0][1]
+    if any(len(cells) < width(first) or width(cells) > len(first) for _, cells in literal):
+        return True  # only the quotes make the rows even
     if len(literal) != len(quoted):
-        line = next((a[0] for a, b in zip(quoted, literal) if len(a[1]) != len(b[1])), None)
-        line = line or next(
-            at for at, cells in quoted if any("\n" in c or "\r" in c for c in cells)
-        )
         raise InputError(
-            f'Line {line} of {source} has a " that may open a cell of several lines, or be plain '
-            "text. Pass --quotes or --no-quotes."
+            f'Line {_first_joined_line(literal, quoted)} of {source} has a " that may open a cell '
+            "of several lines, or be plain text. Pass --quotes or --no-quotes."
         )
-    changed = [
+    unquoted = [
         (row, cell)
-        for row, ((_, cells), (_, raw)) in enumerate(zip(quoted, literal))
-        for cell, before in zip(cells, raw)
-        if cell != before
+        for row, ((_, cells), (_, raw_cells)) in enumerate(zip(quoted, literal))
+        for cell, raw_cell in zip(cells, raw_cells)
+        if cell != raw_cell
     ]
     # A program quotes every text, the header too, or only the cells that need it.
-    by_program = any(row == header for row, _ in changed) or all(
-        any(mark in cell for mark in '",;\t') for _, cell in changed
-    )
-    return lay_out(source, quoted if by_program else literal, header)
+    quotes_all = any(row == header for row, _ in unquoted)
+    return quotes_all or all(any(mark in cell for mark in '",;\t') for _, cell in unquoted)
+
+
+def _first_joined_line(literal: list[Record], quoted: list[Record]) -> int:
+    """Return the line from which the two readings of a TSV have different rows."""
+    for (line, cells), (_, raw_cells) in zip(quoted, literal):
+        if len(cells) != len(raw_cells) or any("\n" in cell or "\r" in cell for cell in cells):
+            return line
+    return literal[-1][0]

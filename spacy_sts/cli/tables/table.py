@@ -1,50 +1,28 @@
-"""A table in memory, and finding its columns by name."""
+"""A table in memory: finding its columns by name, and its rows in the file that it came from."""
 
-import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
 
 from ...errors import InputError
+from .cells import ErrorCode, as_text
 
 MAX_ROWS = 5_000_000
 MAX_BYTES = 2_000_000_000
 
-_ANSWERS = {"yes": "1", "y": "1", "true": "1", "no": "0", "n": "0", "false": "0"}
-
-
-class _Absent:
-    """The cell of a JSONL record that lacks the key. Unlike null, it is not written back."""
-
-
-ABSENT = _Absent()
-
-
-class NoValue(str):
-    """A spreadsheet's error, such as #N/A. It passes through, and counts as a missing text."""
-
+_YES_AND_NO = {"yes": 1.0, "y": 1.0, "true": 1.0, "no": 0.0, "n": 0.0, "false": 0.0}
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+_PLACES_LISTED = 5
 
 Record = tuple[int, list[Any]]  # the line or row of the file where it starts, and its cells
+# What the user sees beside a record: the line in an editor, the row in a spreadsheet, or either.
+Numbering = Literal["line", "row", "line or row"]
 
 
-def as_text(cell: Any) -> str:
-    if isinstance(cell, str):
-        return cell
-    if cell is None or cell is ABSENT:
-        return ""
-    if isinstance(cell, dict | list | bool):
-        return json.dumps(cell, ensure_ascii=False)
-    return str(cell)
-
-
-def is_empty(cell: Any) -> bool:
-    return not as_text(cell).strip()
-
-
-def plain(name: Any) -> str:
-    """A column's name without letter case, spaces, underscores or hyphens."""
+def name_key(name: Any) -> str:
+    """Return a column's name without letter case, spaces, underscores or hyphens."""
     return re.sub(r"[\s_\-\ufeff]+", "", as_text(name)).casefold()
 
 
@@ -53,7 +31,12 @@ def check_row_count(count: int, source: str) -> None:
         raise InputError(f"{source} has over {MAX_ROWS:,} rows, the limit. Split the file.")
 
 
-class Wanted(NamedTuple):
+def sentence_case(text: str) -> str:
+    """Capitalize the first letter alone. str.capitalize would change a file's name."""
+    return text[:1].upper() + text[1:]
+
+
+class RequiredColumns(NamedTuple):
     """The columns that a command needs. They also tell the header from a title above it."""
 
     choices: Sequence[Sequence[str]]  # sets of names, any of which will do; the best first
@@ -61,24 +44,36 @@ class Wanted(NamedTuple):
     given: Sequence[str] = ()  # the names that the user gave; the rest are guesses
 
     def match(self, header: Sequence[Any]) -> Sequence[str] | None:
-        names = {plain(cell) for cell in header}
-        return next((c for c in self.choices if all(plain(name) in names for name in c)), None)
+        """Return the first choice whose names are all in the header."""
+        keys = set(map(name_key, header))
+        return next((names for names in self.choices if keys >= set(map(name_key, names))), None)
+
+
+Wanted = RequiredColumns
 
 
 @dataclass
 class Table:
-    source: str
+    """Rows of cells under named columns. Read a cell through `texts`, `numbers` or `as_text`."""
+
+    source: str  # the file's name, for messages
     columns: list[str]
     rows: list[list[Any]]
-    lines: list[int]
-    title_rows: int = 0
+    lines: list[int]  # where each row starts in the file, from 1
+    title_rows: int = 0  # how many rows above the header were left out
+    numbering: Numbering = "line"
+
+    def find(self, names: Iterable[str]) -> str | None:
+        """Return the first of these names that a column has."""
+        keys = set(map(name_key, self.columns))
+        return next((name for name in names if name_key(name) in keys), None)
 
     def position(self, name: str) -> int:
-        """By exact name, else by plain name, else by number from 1."""
+        """Find a column by its exact name, else by `name_key`, else by its number from 1."""
         found = [i for i, column in enumerate(self.columns) if column == name]
-        found = found or [
-            i for i, column in enumerate(self.columns) if plain(column) == plain(name)
-        ]
+        if not found:
+            key = name_key(name)
+            found = [i for i, column in enumerate(self.columns) if name_key(column) == key]
         if len(found) > 1:
             raise InputError(f"{self.source} has {len(found)} columns called '{name}'. Rename one.")
         if found:
@@ -89,47 +84,85 @@ class Table:
             f"{self.source} has no column '{name}'. Choose from: {', '.join(self.columns)}."
         )
 
+    def place(self, row: int) -> str:
+        """Say where `rows[row]` is, as the user sees it: "line 7 of tickets.csv"."""
+        return self.places([row])
+
+    def places(self, rows: Sequence[int]) -> str:
+        """Say where some rows are, given in rising order: "lines 3, 4 and 9 of tickets.csv"."""
+        listed, more = rows[:_PLACES_LISTED], len(rows) - _PLACES_LISTED
+        lines = [self.lines[row] for row in listed]
+        said = _numbered("row" if self.numbering == "row" else "line", lines, more)
+        if self.numbering == "line or row":
+            in_spreadsheet = self._spreadsheet_rows(listed)
+            if in_spreadsheet != lines:
+                said += f" ({_numbered('row', in_spreadsheet, more)} in a spreadsheet)"
+        return f"{said} of {self.source}"
+
+    def _spreadsheet_rows(self, rows: Sequence[int]) -> list[int]:
+        """A cell with line breaks takes several lines of a CSV file, and one row of a sheet."""
+        numbers, breaks, counted = [], _line_breaks([self.columns]), 0
+        for row in rows:
+            breaks += _line_breaks(self.rows[counted:row])
+            numbers.append(self.lines[row] - breaks)
+            counted = row
+        return numbers
+
     def texts(self, name: str) -> list[str]:
-        i = self.position(name)
-        return ["" if isinstance(row[i], NoValue) else as_text(row[i]) for row in self.rows]
+        """Return a column as strings, with "" for a missing value."""
+        column = self.position(name)
+        texts = (as_text(row[column]) for row in self.rows)
+        return ["" if isinstance(text, ErrorCode) else text for text in texts]
 
     def numbers(self, name: str) -> list[float]:
-        """NaN for an empty cell. A decimal comma counts as a point, yes as 1 and no as 0."""
-        numbers = []
-        answered = graded = None  # the first line of each kind
-        for line, text in zip(self.lines, self.texts(name)):
-            word = text.strip().lower()
-            try:
-                digits = _ANSWERS.get(word, text)
-                number = float(digits.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
-            except ValueError:
-                number = math.nan
+        """Return a column of labels: NaN for an empty cell, 1 for yes and 0 for no."""
+        words = [text.strip().lower() for text in self.texts(name)]
+        numbers = [_as_number(word) for word in words]
+        for row, (word, number) in enumerate(zip(words, numbers)):
             if word and not math.isfinite(number):
                 raise InputError(
-                    f"Line {line} of {self.source} has '{text[:40]}' in the column '{name}'. "
-                    "Leave it empty, or label every row in one way: yes or no, or a number."
+                    f"{sentence_case(self.place(row))} has '{self.texts(name)[row][:40]}' in the "
+                    f"column '{name}'. Leave it empty, or label every row in one way: yes or no, "
+                    "or a number."
                 )
-            numbers.append(number)
-            if word in _ANSWERS:
-                answered = answered or line
-            elif word and number not in (0, 1):
-                graded = graded or line
+        answered = [row for row, word in enumerate(words) if word in _YES_AND_NO]
+        graded = [row for row, word in enumerate(words) if word and numbers[row] not in (0, 1)]
         if answered and graded:
             raise InputError(
-                f"The column '{name}' of {self.source} has yes or no on line {answered}, and a "
-                f"number on line {graded}. Use one kind, and leave an unsure row empty."
+                f"The column '{name}' has yes or no on {self.place(answered[0])}, and a number on "
+                f"{self.place(graded[0])}. Use one kind, and leave an unsure row empty."
             )
         return numbers
 
     def columns_with(self, names: Iterable[str]) -> list[str]:
-        """A new column whose name is taken gets `sts_` before it."""
+        """Return the columns followed by new ones. A name that is taken gets `sts_` before it."""
         columns = list(self.columns)
         for name in names:
-            while plain(name) in map(plain, columns):
+            while name_key(name) in map(name_key, columns):
                 name = f"sts_{name}"
             columns.append(name)
         return columns
 
     def extended(self, added: Mapping[str, Sequence[Any]]) -> "Table":
+        """Return a copy with more columns, each given as one cell for every row."""
         rows = [[*row, *cells] for row, *cells in zip(self.rows, *added.values(), strict=True)]
-        return Table(self.source, self.columns_with(added), rows, self.lines)
+        return replace(self, columns=self.columns_with(added), rows=rows)
+
+
+def _as_number(word: str) -> float:
+    """Read a label, whose decimal point may be a comma. NaN if it is no number."""
+    if word in _YES_AND_NO:
+        return _YES_AND_NO[word]
+    try:
+        return float(word.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        return math.nan
+
+
+def _line_breaks(rows: Iterable[Sequence[Any]]) -> int:
+    return sum(len(_LINE_BREAK.findall(" ".join(map(as_text, row)))) for row in rows)
+
+
+def _numbered(noun: str, numbers: Sequence[int], more: int) -> str:
+    *first, last = [*map(str, numbers), *([f"{more:,} more"] if more > 0 else [])]
+    return f"{noun}s {', '.join(first)} and {last}" if first else f"{noun} {last}"

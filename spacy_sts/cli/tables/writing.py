@@ -2,7 +2,7 @@
 
 import csv
 import io
-import json
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -10,52 +10,86 @@ from typing import BinaryIO
 
 from ...errors import InputError
 from ...storage.files import check_writable, whole_file
-from .reading import JSONL
-from .table import ABSENT, Table, as_text
+from ..messages import note
+from .cells import as_text
+from .jsonl import write_jsonl
+from .parquet import import_pyarrow, write_parquet
+from .reading import JSONL, PARQUET
+from .table import Table
 
-_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".txt", "")
+_DELIMITERS = {".csv": ",", "": ",", ".tsv": "\t", ".txt": "\t"}
+_SUFFIXES = (*_DELIMITERS, ".jsonl", ".ndjson", ".xlsx", PARQUET)
+# A spreadsheet takes a cell that starts with one of these signs for a formula, unless it is a
+# number or nothing but such signs. Some skip the spaces before it.
+_FORMULA = re.compile(r"\s*(?![-+][\d.,]+(?:[eE][-+]?\d+)?%?\s*$)[=+\-@]+\s*[^=+\-@\s]")
 
 
-def check_output(path: Path | None, *inputs: Path) -> None:
-    """Call before long work."""
+def check_output(path: Path | None, *in_use: Path | None) -> None:
+    """Refuse an output that has no known format, or would destroy a file in use. Call it early."""
     if path is None:
         return
     if path.suffix.lower() not in _SUFFIXES:
-        raise InputError(f"{path} names no format. End it in .csv, .tsv, .jsonl or .xlsx.")
-    if path.suffix.lower() == ".xlsx" and path.resolve() in map(Path.resolve, inputs):
         raise InputError(
-            f"Writing over {path} would lose its other sheets and its formats. Choose a new name."
+            f"{path} names no format. End it in .csv, .tsv, .jsonl, .xlsx or .parquet."
         )
-    check_writable(path)
+    check_writable(path, *in_use)
+    if path.suffix.lower() == PARQUET:
+        import_pyarrow()
 
 
 def write_table(table: Table, path: Path | None) -> None:
+    """Write a table in the format that the path's ending names, or as CSV to standard output."""
+    suffix = path.suffix.lower() if path else ".csv"
+    if suffix in (*JSONL, PARQUET):
+        _check_distinct_names(table, suffix)
     if path is None:
-        _write_text(table, sys.stdout.buffer, ".csv")
-        return
-    with whole_file(path) as file:
-        if path.suffix.lower() == ".xlsx":
-            from .excel import write_excel
+        _write_text(table, sys.stdout.buffer, suffix)
+    else:
+        with whole_file(path) as file:
+            if suffix == ".xlsx":
+                from .excel_writing import write_excel  # openpyxl takes a while to import
 
-            write_excel(table, file)
-        else:
-            _write_text(table, file, path.suffix.lower())
+                write_excel(table, file)
+            elif suffix == PARQUET:
+                write_parquet(table, file)
+            else:
+                _write_text(table, file, suffix)
+    if suffix in _DELIMITERS:
+        _warn_of_formulas(table, str(path or "the output"))
+
+
+def _check_distinct_names(table: Table, suffix: str) -> None:
+    repeated = [name for name, count in Counter(table.columns).items() if count > 1]
+    if repeated:
+        raise InputError(
+            f"A {suffix} file cannot hold two columns called '{repeated[0]}'. "
+            "Rename one, or write .csv."
+        )
 
 
 def _write_text(table: Table, file: BinaryIO, suffix: str) -> None:
-    repeated = [name for name, count in Counter(table.columns).items() if count > 1]
-    if suffix in JSONL and repeated:
-        raise InputError(
-            f"JSONL cannot hold two columns called '{repeated[0]}'. Rename one, or write .csv."
-        )
     text = io.TextIOWrapper(file, "utf8", newline="")
     if suffix in JSONL:
-        for row in table.rows:
-            record = {key: cell for key, cell in zip(table.columns, row) if cell is not ABSENT}
-            text.write(json.dumps(record, ensure_ascii=False, default=str) + "\n")
+        write_jsonl(table, text)
     else:
-        writer = csv.writer(text, delimiter="\t" if suffix in (".tsv", ".txt") else ",")
+        writer = csv.writer(text, delimiter=_DELIMITERS.get(suffix, ","))
         writer.writerow(table.columns)
         writer.writerows(map(as_text, row) for row in table.rows)
-    text.flush()
-    text.detach()
+    text.detach().flush()  # or else the wrapper would close the file
+
+
+def _warn_of_formulas(table: Table, name: str) -> None:
+    """CSV cannot mark a cell as text without changing it, so the user is told."""
+    formulas = (
+        (row, column)
+        for row, cells in enumerate([table.columns, *table.rows], start=1)
+        for column, cell in zip(table.columns, cells)
+        if _FORMULA.match(as_text(cell))
+    )
+    if first := next(formulas, None):
+        count = 1 + sum(1 for _ in formulas)
+        cells = "1 cell" if count == 1 else f"{count:,} cells"
+        note(
+            f"Warning: a spreadsheet would run {cells} of {name} as a formula, first in row "
+            f"{first[0]} under '{first[1]}'. For a spreadsheet, write .xlsx, where text stays text."
+        )

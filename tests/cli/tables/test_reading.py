@@ -127,7 +127,7 @@ def test_a_missing_column_shows_the_header_and_not_the_title(tmp_path, name, col
 def test_yes_and_no_do_not_mix_with_grades(tmp_path):
     content = "text1,text2,n\na,b,Yes\na,b,0\na,b,\na,b,{}"
     assert read(tmp_path, content.format("no")).table.numbers("n")[:2] == [1, 0]
-    with pytest.raises(InputError, match="yes or no on line 2, and a number on line 5"):
+    with pytest.raises(InputError, match="yes or no on line 2 .*, and a number on line 5"):
         read(tmp_path, content.format("3")).table.numbers("n")
 
 
@@ -199,7 +199,7 @@ def test_fuzzed_files_are_read_or_refused(tmp_path, suffix, where, removed, adde
 def test_the_limit_counts_rows_and_not_lines(tmp_path, monkeypatch, end):
     for module in ("table", "delimited"):
         monkeypatch.setattr(f"spacy_sts.cli.tables.{module}.MAX_ROWS", 3)
-    lines = ["text1,text2", "", 'a,"b', "", 'c"', "d,e"]
-    assert read(tmp_path, end.join(lines)).left == ["a", "d"]
+    lines = ["text1,text2", "", 'a,"b', "", 'c"', "d,e", "x,y"]
+    assert read(tmp_path, end.join(lines)).left == ["a", "d", "x"]
     with pytest.raises(InputError, match="over 3 rows"):
         read(tmp_path, end.join([*lines, "f,g"]))

@@ -1,0 +1,54 @@
+"""The cells of a table, and reading any of them as text.
+
+A cell is a plain Python value, or one of the classes here where its format needs more.
+"""
+
+import json
+import math
+from dataclasses import dataclass
+from typing import Any
+
+
+class _Absent:
+    """The cell of a JSONL record that lacks the key. Unlike null, it is not written back."""
+
+
+ABSENT = _Absent()
+
+
+class ErrorCode(str):
+    """A spreadsheet's error, such as #N/A. It passes through, and counts as a missing text."""
+
+
+@dataclass(slots=True)
+class RichCell:
+    """A value with details, such as its look, that only the format it came from can write."""
+
+    value: Any
+
+
+def value_of(cell: Any) -> Any:
+    """Return a cell's plain value, or None if it is missing."""
+    value = cell.value if isinstance(cell, RichCell) else cell
+    # pandas writes NaN for a missing value, in a column of texts too.
+    if value is ABSENT or (isinstance(value, float) and math.isnan(value)):
+        return None
+    return value
+
+
+def as_text(cell: Any) -> str:
+    """Return a cell as a CSV file would hold it."""
+    if isinstance(cell, str):
+        return cell
+    value = value_of(cell)
+    if value is None:
+        return ""
+    if isinstance(value, dict | list | bool):
+        return json.dumps(value, ensure_ascii=False, default=as_text)
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return value if isinstance(value, str) else str(value)
+
+
+def is_empty(cell: Any) -> bool:
+    return not as_text(cell).strip()
