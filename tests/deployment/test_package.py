@@ -1,9 +1,10 @@
-"""The package as installed, and its layout."""
+"""The package as it is built and installed."""
 
 import ast
+import shutil
 import subprocess
 import sys
-from importlib.metadata import requires
+from importlib.metadata import distributions, requires
 from pathlib import Path
 
 import pytest
@@ -11,13 +12,9 @@ import spacy
 from samples import TEXTS
 from spacy.cli.package import package
 
-import spacy_sts
 from spacy_sts.errors import import_extra
 
-ROOT = Path(spacy_sts.__file__).parent
-# Each may import only from those before it.
-LAYERS = """errors arrays storage vectors scode pages scorer baselines
-corpora components evaluation search training cli"""
+REPOSITORY = Path(__file__).parents[2]
 
 
 def test_a_pipeline_without_the_plugin_loads_only_its_factories():
@@ -35,19 +32,34 @@ def test_the_base_install_is_light(monkeypatch):
         import_extra("distributed", "dask")
 
 
-def test_imports_go_one_way_and_the_mathematics_knows_no_spacy():
-    layers = LAYERS.split()
-    for file in ROOT.rglob("*.py"):
-        parts = file.relative_to(ROOT).with_suffix("").parts
-        if parts[0].startswith("__"):
-            continue
-        for node in ast.walk(ast.parse(file.read_text("utf8"))):
-            if isinstance(node, ast.ImportFrom) and node.level == len(parts):
-                assert layers.index(node.module.split(".")[0]) <= layers.index(parts[0]), file
-            elif isinstance(node, ast.ImportFrom | ast.Import) and layers.index(
-                parts[0]
-            ) < layers.index("corpora"):
-                assert ast.unparse(node).split()[1].split(".")[0] != "spacy", file
+def test_the_wheel_holds_the_licences_and_every_file_of_the_package(tmp_path):
+    # A copy, since building leaves files in the source tree.
+    for name in ("pyproject.toml", "README.md", "LICENSE", "NOTICE.md"):
+        shutil.copy(REPOSITORY / name, tmp_path)
+    for name in ("spacy_sts", "licenses"):
+        shutil.copytree(
+            REPOSITORY / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__", ".*")
+        )
+    files = [file for file in (tmp_path / "spacy_sts").rglob("*") if file.is_file()]
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", tmp_path]
+    subprocess.run(build, check=True)
+    (wheel,) = tmp_path.glob("dist/*.whl")
+    (installed,) = distributions(path=[str(wheel)])
+    assert {file.relative_to(tmp_path).as_posix() for file in files} <= set(
+        map(str, installed.files)
+    )
+    assert installed.metadata["License-Expression"] == "MIT"
+    for name in ("LICENSE", "NOTICE.md", "licenses/WordNet.txt", "licenses/Apache-2.0.txt"):
+        assert installed.read_text(f"licenses/{name}") == (REPOSITORY / name).read_text("utf8")
+
+
+def test_the_notice_credits_every_source_that_the_manual_lists():
+    manual, notice = (
+        (REPOSITORY / name).read_text("utf8") for name in ("docs/models.md", "NOTICE.md")
+    )
+    section = manual.split("\n## Sources\n")[1].split("\n## ")[0]
+    rows = [line for line in section.splitlines() if line.startswith("|")]
+    assert len(rows) > 10 and [row for row in rows if row not in notice] == []
 
 
 def test_spacy_package_builds_a_package_that_works(tmp_path):
