@@ -1,28 +1,135 @@
-"""What an earlier release stored still opens, whole. Never rewrite these samples: add a folder."""
+"""What an earlier release stored still opens, whole. Never rewrite these samples: add a folder.
+
+`stored/1` has one folder of each kind of model, and Docs that they processed. `stored/1/release` has
+a pipeline as a folder and as bytes, its Docs and its index. Each has an `expected.json` with what the
+code that wrote it computed.
+"""
 
 import json
+from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import pytest
 import spacy
 from spacy.tokens import DocBin
 
+import spacy_sts
 from spacy_sts import Index
 from spacy_sts.scode.sources import open_ngrams
+from spacy_sts.storage.models import StoredModel
 
+STORED = Path(__file__).with_name("stored")
+MODELS, RELEASE = STORED / "1", STORED / "1" / "release"
 FOLDERS = {"sts_vectors": "space", "sts_mixture": "mixture", "sts_scode": "scode", "sts": "scorer"}
 
+# Stored Docs must find their models, and a stored mixture must know its space.
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
-@pytest.mark.parametrize(
-    "sample", sorted(Path(__file__).with_name("stored").iterdir()), ids=lambda p: p.name
-)
-def test_stored_models_docs_and_index(sample):
-    expected, nlp = json.loads((sample / "expected.json").read_text()), spacy.blank("en")
+
+def close_to(score, extension):
+    # A corrected reading of text applies to older scorers too, and moves their scores a little.
+    return pytest.approx(score, abs=0.05 if extension in ("sts", "sts_cross_level") else 1e-4)
+
+
+def expected_of(sample):
+    return json.loads((sample / "expected.json").read_text())
+
+
+def docs_of(sample, nlp):
+    return DocBin(store_user_data=True).from_disk(sample / "docs.spacy").get_docs(nlp.vocab)
+
+
+def test_each_kind_of_model():
+    expected, nlp = expected_of(MODELS), spacy.blank("en")
     for name, config in expected["components"].items():  # as spacy.load does it
-        nlp.add_pipe(config.pop("factory"), config=config).from_disk(sample / FOLDERS[name])
-    a, b = DocBin(store_user_data=True).from_disk(sample / "docs.spacy").get_docs(nlp.vocab)
-    scores = {name: getattr(a._, name)(b) for name in expected["scores"]}
-    assert scores == pytest.approx(expected["scores"], abs=1e-4)
-    hit = Index(spacy.blank("en")).from_disk(sample / "index").search(a.text)[0]
-    assert list(hit) == pytest.approx(expected["hit"], abs=1e-4)
-    assert "bread" in open_ngrams(str(sample / "ngrams")).words
+        nlp.add_pipe(config.pop("factory"), config=config).from_disk(MODELS / FOLDERS[name])
+    a, b = docs_of(MODELS, nlp)
+    for name, score in expected["scores"].items():
+        assert getattr(a._, name)(b) == close_to(score, name), name
+    hit = Index(spacy.blank("en")).from_disk(MODELS / "index").search(a.text)[0]
+    id_, text, score = expected["hit"]
+    assert (hit.id, hit.text, hit.score) == (id_, text, close_to(score, "sts"))
+    assert "bread" in open_ngrams(str(MODELS / "ngrams")).words
+
+
+def from_folder(_):
+    return spacy.load(RELEASE / "pipeline")
+
+
+def from_bytes(_):
+    config = spacy.util.load_config(RELEASE / "pipeline" / "config.cfg")
+    nlp = spacy.util.load_model_from_config(config)
+    return nlp.from_bytes((RELEASE / "pipeline.bin").read_bytes())
+
+
+def saved_again(folder):
+    spacy.load(RELEASE / "pipeline").to_disk(folder)
+    return spacy.load(folder)
+
+
+@pytest.mark.parametrize("load", [from_folder, from_bytes, saved_again])
+def test_a_saved_pipeline_and_its_docs(load, tmp_path):
+    """Its config names model folders that are gone, as it would on another machine."""
+    expected, nlp = expected_of(RELEASE), load(tmp_path)
+    assert nlp.pipe_names == ["sts_vectors", "sts_mixture", "substitutes", "sts_scode", "sts"]
+    a, b = docs_of(RELEASE, nlp)
+    assert a.user_data["mine"] == "kept"
+    b = nlp(b)  # a stored Doc compares with one of today
+    for name, options, score in expected["scores"]:
+        assert getattr(a._, name)(b, **options) == close_to(score, name), name
+    substitutes = nlp.get_pipe("substitutes").pairs([a], [b])[0]
+    assert substitutes == close_to(expected["substitutes"], "sts_scode")
+
+
+def test_a_stored_scorer_can_be_fitted_further():
+    nlp = spacy.load(RELEASE / "pipeline")
+    component = nlp.get_pipe("sts")
+    texts = [text for _, text in expected_of(RELEASE)["index"]]
+    pairs = [(a, b) for a in texts for b in texts if a != b]
+    left, right = (list(nlp.pipe(side)) for side in zip(*pairs))
+    before = component.pairs(left, right)
+    after = component.fit(left, right, np.minimum(before + 2, 5)).pairs(left, right)
+    assert after.mean() > before.mean() + 0.5
+
+
+def test_a_stored_index_keeps_every_text_and_can_grow(tmp_path):
+    expected = expected_of(RELEASE)
+    index = Index(spacy.blank("en")).from_disk(RELEASE / "index")
+    query = next(docs_of(RELEASE, spacy.blank("en"))).text
+    hits = [(hit.id, hit.text, hit.score) for hit in index.search(query)]
+    assert hits == [(id_, text, close_to(score, "sts")) for id_, text, score in expected["hits"]]
+
+    index.add(["The driver parks a truck."], ["new"])
+    index.to_disk(tmp_path)
+    index = Index(spacy.blank("en")).from_disk(tmp_path)
+    texts = [*expected["index"], ["new", "The driver parks a truck."]]
+    assert len(index) == len(texts)
+    for id_, text in texts:
+        (hit,) = index.search(text, k=1)
+        assert (hit.id, hit.text, hit.score) == (id_, text, 5)
+
+
+def test_each_kind_has_a_sample_of_its_present_version():
+    def formats(manifest):
+        yield manifest["kind"], manifest["version"]
+        for part in manifest["parts"].values():
+            yield from formats(part)
+
+    def subclasses(parent):
+        for child in parent.__subclasses__():
+            yield child
+            yield from subclasses(child)
+
+    package = Path(spacy_sts.__file__).parent
+    for file in package.rglob("*.py"):
+        if "(StoredModel)" in file.read_text("utf8"):
+            import_module(".".join(file.relative_to(package.parent).with_suffix("").parts))
+    present = {
+        (model.kind, model.version)
+        for model in subclasses(StoredModel)
+        if model.__module__.startswith("spacy_sts.") and hasattr(model, "kind")
+    }
+    manifests = [json.loads(file.read_bytes()) for file in STORED.rglob("meta.json")]
+    sampled = {found for one in manifests if "kind" in one for found in formats(one)}
+    assert len(present) > 6 and present - sampled == set()
