@@ -1,8 +1,8 @@
 """What an earlier release stored still opens, whole. Never rewrite these samples: add a folder.
 
 `stored/1` has one folder of each kind of model, and Docs that they processed. `stored/1/release` has
-a pipeline as a folder and as bytes, its Docs and its index. Each has an `expected.json` with what the
-code that wrote it computed.
+a pipeline as a folder and as bytes, its Docs and its index, and S-CODE with a tiny, random masked model.
+Each has an `expected.json` with what the code that wrote it computed.
 """
 
 import json
@@ -22,6 +22,8 @@ from spacy_sts.storage.models import StoredModel
 STORED = Path(__file__).with_name("stored")
 MODELS, RELEASE = STORED / "1", STORED / "1" / "release"
 FOLDERS = {"sts_vectors": "space", "sts_mixture": "mixture", "sts_scode": "scode", "sts": "scorer"}
+# Checkpoints of a build and teachers' cached answers, which can be made again.
+WORKING_KINDS = {"counts", "answers"}
 
 # Stored Docs must find their models, and a stored mixture must know its space.
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -82,6 +84,13 @@ def test_a_saved_pipeline_and_its_docs(load, tmp_path):
     assert substitutes == close_to(expected["substitutes"], "sts_scode")
 
 
+def test_a_stored_masked_language_model():
+    nlp = spacy.blank("en")
+    component = nlp.add_pipe("sts_scode").from_disk(RELEASE / "masked")
+    a, b = docs_of(RELEASE, nlp)
+    assert component.pairs([a], [b])[0] == close_to(expected_of(RELEASE)["masked"], "sts_scode")
+
+
 def test_a_stored_scorer_can_be_fitted_further():
     nlp = spacy.load(RELEASE / "pipeline")
     component = nlp.get_pipe("sts")
@@ -132,4 +141,5 @@ def test_each_kind_has_a_sample_of_its_present_version():
     }
     manifests = [json.loads(file.read_bytes()) for file in STORED.rglob("meta.json")]
     sampled = {found for one in manifests if "kind" in one for found in formats(one)}
-    assert len(present) > 6 and present - sampled == set()
+    assert len(present) > 6
+    assert {kind for kind, _ in present - sampled} <= WORKING_KINDS
