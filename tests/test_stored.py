@@ -1,8 +1,8 @@
 """What an earlier release stored still opens, whole. Never rewrite these samples: add a folder.
 
 `stored/1` has one folder of each kind of model, and Docs that they processed. `stored/1/release` has
-a pipeline as a folder and as bytes, its Docs and its index, and S-CODE with a tiny, random masked model.
-Each has an `expected.json` with what the code that wrote it computed.
+a pipeline as a folder and as bytes, its Docs and its index, and S-CODE with a tiny, random masked
+model. Each has an `expected.json` with what the code that wrote it computed.
 """
 
 import json
@@ -86,7 +86,8 @@ def test_a_saved_pipeline_and_its_docs(load, tmp_path):
 
 def test_a_stored_masked_language_model():
     nlp = spacy.blank("en")
-    component = nlp.add_pipe("sts_scode").from_disk(RELEASE / "masked")
+    config = {"input": "substitutes", "source": {"@misc": "spacy_sts.MaskedSubstitutes.v1"}}
+    component = nlp.add_pipe("sts_scode", config=config).from_disk(RELEASE / "masked")
     a, b = docs_of(RELEASE, nlp)
     assert component.pairs([a], [b])[0] == close_to(expected_of(RELEASE)["masked"], "sts_scode")
 
