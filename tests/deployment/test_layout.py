@@ -11,10 +11,10 @@ import spacy_sts
 
 ROOT = Path(spacy_sts.__file__).parent
 # Each may import only from those before it.
-LAYERS = """errors arrays storage vectors scode pages scorer baselines
+LAYERS = """errors arrays storage vectors scode pages scorer classifier baselines
 corpora components evaluation search training cli""".split()
 # Extensions are the way into `search` for a Doc, so these import it inside their functions.
-CALL_SEARCH = {"components/passages.py", "components/textcat.py"}
+CALL_SEARCH = {"components/passages.py"}
 NAMED_TUPLE_METHODS = {"_asdict", "_fields", "_make", "_replace"}  # public, despite the underscore
 
 # Each module's syntax tree by its path in the package, without the top-level __init__ and __main__.

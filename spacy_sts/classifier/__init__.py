@@ -1,0 +1,1 @@
+"""Labels for texts from labelled examples: the model behind `sts_textcat`."""
