@@ -10,12 +10,23 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .search.duplicates import find_duplicates, group_duplicates
     from .search.index import Index
+    from .search.matching import match
 
-__all__ = ["Index", "find_duplicates", "group_duplicates"]
+__all__ = ["Index", "find_duplicates", "group_duplicates", "match"]
+
+_MODULES = {
+    "Index": ".search.index",
+    "find_duplicates": ".search.duplicates",
+    "group_duplicates": ".search.duplicates",
+    "match": ".search.matching",
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "index" if name == "Index" else "duplicates"
-    return getattr(import_module(f".search.{module}", __name__), name)
+    return getattr(import_module(_MODULES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

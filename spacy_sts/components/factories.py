@@ -112,3 +112,23 @@ def make_scode(
         observed=observed,
         skip_stop_words=skip_stop_words,
     ).added_to(nlp)
+
+
+@Language.factory(
+    "sts_textcat",
+    default_config={"min_score": None},
+    assigns=["doc.cats", *_on_docs_and_spans("sts_label")],
+    requires=["doc._.sts"],
+    # Those of spaCy's own `textcat`.
+    default_score_weights={
+        "cats_score": 1.0,
+        "cats_score_desc": None,
+        **{f"cats_{mean}_{name}": None for mean in ("micro", "macro") for name in "prf"},
+        "cats_macro_auc": None,
+        "cats_f_per_type": None,
+    },
+)
+def make_textcat(nlp: Language, name: str, min_score: float | None) -> Pipe:
+    from .textcat import ExampleCategorizer
+
+    return ExampleCategorizer(nlp, name, min_score=min_score).added_to(nlp)

@@ -1,1 +1,1 @@
-"""Search and de-duplication: candidates by dense vectors, then the full scorer."""
+"""Search, de-duplication and matching: candidates by vectors or spelling, then the full scorer."""

@@ -1,135 +1,175 @@
-"""Many texts, kept as the default scorer's words so that none is tokenized twice."""
+"""The rows of an index: each text with its id, metadata and vector."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import json
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from spacy.language import Language
-from spacy.tokens import Doc, Span
-from tqdm import tqdm
 
-from ..arrays.terms import Terms, spread
+from ..arrays.progress import progress_bar
 from ..arrays.threads import slices
-from ..components.loading import tokenize
-from ..components.sts import Similarity, split_words
-from ..components.texts import Text, check_language
-from ..errors import InputError
-from ..scorer.batch import Batch
-from ..scorer.encoder import load_encoder
-from ..scorer.model import Scorer
+from ..components.snapshot import READING, Snapshot
+from ..storage.models import StoredModel
 from ..storage.strings import pack_strings, unpack_strings
 from .growing import Growing
+from .locks import ReadWriteLock
+from .metadata import NO_METADATA, Filter, Metadata
+from .neighbours import Neighbours
 
-MAX_TEXTS = 5_000_000
+Id = int | str
+
+# Texts are read in batches of about this many characters, which bounds the working memory.
 _BATCH_CHARACTERS = 500_000
 
 
-def as_list(texts: Iterable[str | Text], already: int = 0) -> list[str | Text]:
-    if isinstance(texts, str | Doc | Span):
-        raise TypeError(
-            f"Expected several texts, and got one {type(texts).__name__}. Put it in a list."
-        )
-    if isinstance(texts, Mapping):
-        raise TypeError(
-            "Expected texts, and got a dict. Pass its values, and to add() its keys as ids."
-        )
-    listed = list(texts)
-    if already + len(listed) > MAX_TEXTS:
-        raise InputError(f"A collection holds {MAX_TEXTS:,} texts at most. Split it into several.")
-    for i, text in enumerate(listed):
-        if not isinstance(text, str | Doc | Span):
-            raise TypeError(
-                f'Text {i} is {text!r:.40}, not a string or a Doc. Put "" for a missing text.'
-            )
-    return listed
+class StoredIndex(StoredModel):
+    """An index as it is saved. Its one part is the `scorer`.
+
+    Version 1 also held the texts' words, and had no metadata, `next_id` or `reading`.
+    """
+
+    kind = "index"
+    version = 2
 
 
-def check_pipeline(nlp: Language) -> None:
-    if not isinstance(nlp, Language):
-        raise TypeError(
-            f"Expected a spaCy pipeline, and got {type(nlp).__name__}. Pass the nlp that holds 'sts'."
-        )
+class Embedded(NamedTuple):
+    """The vectors of some texts."""
+
+    vectors: np.ndarray  # (texts, dimensions) float16, for finding candidates
+    encoded: np.ndarray  # (texts, dimensions) float32, which scores need; no rows without encoder
 
 
-def as_string(text: str | Text) -> str:
-    return text if isinstance(text, str) else text.text
-
-
-def check_min_score(min_score: float) -> None:
-    if not 0 <= min_score <= 5:
-        raise InputError(f"The least score is {min_score}. Give one on the scale from 0 to 5.")
+def embed(model: Snapshot, texts: Sequence[str], encoded: np.ndarray | None = None) -> Embedded:
+    """Compute the vectors of texts. encoded: the encoder's, if they were kept."""
+    vectors, kept = Growing(np.empty((0, 0), np.float16)), Growing(np.empty((0, 0), np.float32))
+    # The floor for each text bounds the number of vectors in a batch of very short ones.
+    sizes = np.array([len(text) + 20 for text in texts])
+    with progress_bar("Indexing", total=len(texts), unit=" texts") as bar:
+        for rows in slices(sizes, _BATCH_CHARACTERS):
+            batch = model.read(texts[rows], None if encoded is None else encoded[rows])
+            vectors.extend(model.vectors(batch))
+            if batch.encoded is not None:
+                kept.extend(batch.encoded)
+            bar.update(rows.stop - rows.start)
+    return Embedded(vectors.rows, kept.rows)
 
 
 class Collection:
-    def __init__(self, nlp: Language, scorer: Scorer, encoder: bool) -> None:
-        self.nlp, self.scorer, self.encoder = nlp, scorer, encoder
-        self.head = scorer.head("sts", encoder)
-        self._words: list[str] = []
-        self._index: dict[str, int] = {}
-        self._ids = Growing(np.empty(0, np.int32))
-        self._offsets = Growing(np.zeros(1, np.int64))
-        self._encoded = Growing(np.empty((0, 0), np.float32))
+    """Rows are only appended. A removed one is marked, and left out of the next `compacted` copy.
 
-    @classmethod
-    def of(cls, nlp: Language) -> "Collection":
-        """An empty one, with the model that the pipeline's `sts` has now."""
-        check_pipeline(nlp)
-        found = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Similarity)]
-        if len(found) != 1:
-            raise InputError(
-                f"This needs a pipeline with one 'sts' component, and it has {len(found)}. "
-                + ("Disable the others." if found else 'Call nlp.add_pipe("sts") first.')
-            )
-        return cls(nlp, found[0].stored, found[0].encoder)
+    Searches hold `lock` for reading, and edits for writing.
+    """
+
+    def __init__(self, model: Snapshot) -> None:
+        self.model = model
+        self.lock = ReadWriteLock()
+        self.texts: list[str] = []
+        self.ids: list[Id] = []
+        self.metadata = Metadata()
+        self.neighbours = Neighbours()
+        self.rows_of: dict[Id, list[int]] = {}  # only the ids that have not been removed
+        self.next_id = 0  # above every integer id so far, and at least the number of texts so far
+        self.removed_count = 0
+        self._encoded = Growing(np.empty((0, 0), np.float32))
+        self._is_present = Growing(np.empty(0, bool))
+        self._first_rows = Growing(np.empty(0, np.int64))
 
     def __len__(self) -> int:
-        return len(self._offsets) - 1
+        return len(self.texts) - self.removed_count
 
-    def empty(self) -> "Collection":
-        return Collection(self.nlp, self.scorer, self.encoder)
+    @property
+    def id_codes(self) -> np.ndarray:
+        """(rows,) a number for each row's id: that of the id's first row."""
+        return self._first_rows.rows
 
-    def read(self, texts: Sequence[str | Text]) -> "Collection":
-        """A new collection of these texts. Only the pipeline's tokenizer runs."""
-        result = self.empty()
-        sizes = np.array([len(text) * (1 if isinstance(text, str) else 5) + 20 for text in texts])
-        with tqdm(desc="Reading", total=len(texts), unit=" texts", delay=2) as bar:
-            for batch in slices(sizes, _BATCH_CHARACTERS):
-                docs = [tokenize(self.nlp, t) if isinstance(t, str) else t for t in texts[batch]]
-                check_language(docs, self.scorer.meta["lang"])
-                strings = [doc.text for doc in docs] if self.encoder else []
-                encoded = load_encoder().encode(strings) if strings else None
-                result.extend(split_words(self.scorer.table, docs)[0], encoded)
-                bar.update(len(docs))
-        return result
+    def encoded(self, rows: np.ndarray) -> np.ndarray:
+        """Return the encoder's vectors of these rows. The encoder must be on."""
+        return self._encoded.rows[rows]
 
-    def extend(self, words: Terms, encoded: np.ndarray | None) -> None:
-        for word in words.strings:
-            if self._index.setdefault(word, len(self._words)) == len(self._words):
-                self._words.append(word)
-        self._offsets.extend(words.offsets[1:] + len(self._ids))
-        self._ids.extend(np.array([self._index[w] for w in words.strings], np.int32)[words.ids])
-        if encoded is not None:
-            self._encoded.extend(encoded)
+    def allowed(self, where: Filter) -> np.ndarray | None:
+        """Return (rows,) booleans: whether a search may return each. None if it may return all."""
+        if where:
+            return self.metadata.passing(where) & self._is_present.rows
+        return self._is_present.rows if self.removed_count else None
 
-    def take(self, rows: np.ndarray) -> tuple[Terms, np.ndarray | None]:
-        """Some of the texts, over only the words that they use."""
-        places, offsets = spread(self._offsets.rows, rows)
-        used, ids = np.unique(self._ids.rows[places], return_inverse=True)
-        words = Terms([self._words[i] for i in used.tolist()], ids, offsets, np.full(len(ids), -1))
-        return words, self._encoded.rows[rows] if self.encoder else None
+    def append(
+        self, texts: Sequence[str], ids: Sequence[Id], metadata: Sequence[str], embedded: Embedded
+    ) -> None:
+        """Add rows. metadata: as JSON."""
+        self.neighbours.add(embedded.vectors)
+        self._encoded.extend(embedded.encoded)
+        self._append_fields(texts, ids, metadata)
 
-    def reading(self, rows: np.ndarray) -> Batch:
-        return Batch(self.scorer.table, *self.take(rows))
+    def _append_fields(
+        self, texts: Sequence[str], ids: Sequence[Id], metadata: Sequence[str]
+    ) -> None:
+        for row, id_ in enumerate(ids, len(self.texts)):
+            self.rows_of.setdefault(id_, []).append(row)
+        self._first_rows.extend(np.array([self.rows_of[id_][0] for id_ in ids], np.int64))
+        self._is_present.extend(np.ones(len(ids), bool))
+        self.texts.extend(texts)
+        self.ids.extend(ids)
+        self.metadata.extend(metadata)
+        highest = max((id_ for id_ in ids if isinstance(id_, int)), default=-1)
+        self.next_id = max(self.next_id + len(ids), highest + 1)
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        return {
-            "word_ids": self._ids.rows,
-            "offsets": self._offsets.rows,
+    def remove(self, ids: Iterable[Id]) -> None:
+        """Mark the rows of these ids as removed. An id that has none is passed over."""
+        rows = [row for id_ in ids for row in self.rows_of.pop(id_, ())]
+        self._is_present.rows[rows] = False
+        self.removed_count += len(rows)
+
+    def compacted(self, without: Iterable[Id] = ()) -> "Collection":
+        """Return a copy that lacks the removed rows, and those of the given ids."""
+        is_kept = self._is_present.rows.copy()
+        is_kept[[row for id_ in without for row in self.rows_of.get(id_, ())]] = False
+        rows = np.flatnonzero(is_kept)
+        copy = Collection(self.model)
+        copy.neighbours = Neighbours.from_arrays(self.neighbours.arrays(rows))
+        if len(self._encoded):
+            copy._encoded = Growing(self.encoded(rows))
+        copy._append_fields(
+            [self.texts[row] for row in rows],
+            [self.ids[row] for row in rows],
+            [self.metadata.serialized[row] for row in rows],
+        )
+        copy.next_id = self.next_id
+        return copy
+
+    def to_stored(self) -> StoredIndex:
+        """Return the rows and the model in the form that is saved. Compact them first."""
+        assert not self.removed_count
+        arrays = {
+            **self.neighbours.arrays(),
+            **pack_strings("texts", self.texts),
+            **pack_strings("metadata", self.metadata.serialized),
+            "ids": np.frombuffer(json.dumps(self.ids).encode(), np.uint8),
             "encoded": self._encoded.rows,
-            **pack_strings("words", self._words),
         }
+        meta = {
+            "lang": self.model.lang,
+            "encoder": self.model.encoder,
+            "next_id": self.next_id,
+            "reading": READING,
+        }
+        return StoredIndex(meta, arrays, {"scorer": self.model.scorer})
 
-    def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
-        self._words = unpack_strings("words", arrays)
-        self._index = {word: i for i, word in enumerate(self._words)}
-        self._ids, self._offsets = Growing(arrays["word_ids"]), Growing(arrays["offsets"])
-        self._encoded = Growing(arrays["encoded"])
+    @classmethod
+    def from_stored(cls, stored: StoredIndex) -> "Collection":
+        """Rebuild a collection from any version of the saved form."""
+        arrays, meta = stored.arrays, stored.meta
+        collection = cls(Snapshot(stored.parts["scorer"], meta["encoder"]))
+        texts = unpack_strings("texts", arrays)
+        has_metadata = "metadata" in arrays
+        metadata = (
+            unpack_strings("metadata", arrays) if has_metadata else [NO_METADATA] * len(texts)
+        )
+        collection._append_fields(texts, json.loads(arrays["ids"].tobytes()), metadata)
+        collection.next_id = meta.get("next_id", collection.next_id)
+        collection._encoded = Growing(arrays["encoded"])
+        if meta.get("reading") == READING:
+            collection.neighbours = Neighbours.from_arrays(arrays)
+        else:  # its texts were split into other words than a query is now
+            encoded = arrays["encoded"] if meta["encoder"] else None
+            collection.neighbours.add(embed(collection.model, texts, encoded).vectors)
+        return collection

@@ -14,14 +14,17 @@ class Growing:
 
     @property
     def rows(self) -> np.ndarray:
+        """A view of the rows so far."""
         return self._buffer[: self._size]
 
     def extend(self, rows: np.ndarray) -> None:
+        """Append rows. An empty array takes the width of the first rows that it is given."""
         if len(rows) == 0:
             return
         end = self._size + len(rows)
         if end > len(self._buffer):
-            larger = np.empty((end + self._size // 2, *rows.shape[1:]), self._buffer.dtype)
+            spare = self._size // 2
+            larger = np.empty((end + spare, *rows.shape[1:]), self._buffer.dtype)
             if self._size:
                 larger[: self._size] = self.rows
             self._buffer = larger

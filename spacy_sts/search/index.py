@@ -1,169 +1,203 @@
-"""A searchable collection of texts."""
+"""A searchable collection of texts that can be edited and saved."""
 
-import json
-from collections.abc import Iterable, Sequence
+import threading
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 from spacy.language import Language
-from tqdm import tqdm
 
-from ..components.texts import Text
+from ..arrays.progress import progress_bar
+from ..components.hits import Hit
+from ..components.snapshot import Snapshot, check_k, check_min_score, check_pipeline
+from ..components.texts import Text, as_column, as_strings
 from ..errors import InputError
-from ..scorer.model import score
-from ..storage.models import StoredModel
-from ..storage.strings import pack_strings, unpack_strings
-from .collection import Collection, as_list, as_string, check_min_score, check_pipeline
-from .neighbours import Neighbours, check_searchable
+from .collection import Collection, Id, StoredIndex, embed
+from .metadata import NO_METADATA, as_filter, as_json
+from .neighbours import check_searchable
+from .querying import answer, candidate_count
 
-_BLOCK = 20_000
-_REACH = 30_000
-_LEAST_CANDIDATES, _CANDIDATES_PER_HIT = 100, 20
-_BATCH_PAIRS = 100_000
+# Queries are answered in batches of about this many scored pairs, which bounds the working memory.
+_BATCH_PAIRS = 50_000
 
 
-class Hit(NamedTuple):
-    id: Any
-    text: str
-    score: float
+def _as_id(value: Any) -> Id:
+    if not isinstance(value, str | Integral):
+        raise TypeError(
+            f"The id {value!r:.40} is not a string or an integer. Convert it with str()."
+        )
+    return str.__str__(value) if isinstance(value, str) else int(value)
 
 
-class _StoredIndex(StoredModel):
-    kind = "index"
-
-
-def _checked_ids(ids: Iterable[Any], count: int) -> list[int | str]:
-    listed = [ids] if isinstance(ids, str) else list(ids)
-    if len(listed) != count:
-        raise InputError(f"There are {count:,} texts and {len(listed):,} ids. Give one id a text.")
-    for value in listed:
-        if not isinstance(value, str | Integral):
-            raise TypeError(
-                f"The id {value!r:.40} is not a string or an integer. Convert it with str()."
-            )
-    return [str(value) if isinstance(value, str) else int(value) for value in listed]
+def _as_ids(ids: Id | Iterable[Id]) -> list[Id]:
+    listed = [ids] if isinstance(ids, str | Integral) else as_column(ids, "ids")
+    return [_as_id(value) for value in listed]
 
 
 class Index:
     """Finds the texts that are most like a query, by the pipeline's `sts` score.
 
-    It keeps the model that the component has when the first texts are added, and saves it with
-    them. Searching is safe from several threads; adding is not.
+    It keeps the model that the component has when the index is first used, and saves it with the
+    texts. Any method may be called from several threads. Edits take turns, and a search sees each
+    one whole or not at all.
     """
 
     def __init__(self, nlp: Language) -> None:
         check_pipeline(nlp)
         self._nlp = nlp
-        self._texts: list[str] = []
-        self._ids: list[int | str] = []
-        self._state: tuple[Collection, Neighbours] | None = None
+        self._collection: Collection | None = None
+        # Held for all of an edit. Searches wait only while its result is put in place.
+        self._editing = threading.RLock()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_editing"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _editing=threading.RLock())
 
     def __len__(self) -> int:
-        return len(self._texts)
+        collection = self._collection
+        if collection is None:
+            return 0
+        with collection.lock.reading():
+            return len(collection)
 
-    def _started(self) -> tuple[Collection, Neighbours]:
-        if self._state is None:
-            collection = Collection.of(self._nlp)
-            self._state = collection, Neighbours(collection.scorer.table.dimensions)
-        return self._state
+    def _opened(self) -> Collection:
+        """Return the rows. The first call takes the pipeline's model."""
+        if self._collection is None:
+            with self._editing:
+                if self._collection is None:
+                    self._collection = Collection(Snapshot.of(self._nlp))
+        return self._collection
 
-    def add(self, texts: Iterable[str | Text], ids: Iterable[int | str] | None = None) -> None:
-        """Add strings or Docs. An id defaults to the text's position, and texts may share one."""
-        texts = as_list(texts, len(self))
-        count = len(texts)
-        new_ids = range(len(self), len(self) + count) if ids is None else _checked_ids(ids, count)
-        check_searchable(len(self) + count)
-        collection, neighbours = self._started()
-        # All is read before anything is kept, so a text that is refused leaves the index as it was.
-        new = collection.read(texts)
-        blocks = [np.arange(start, min(start + _BLOCK, count)) for start in range(0, count, _BLOCK)]
-        vectors = np.empty((count, collection.scorer.table.dimensions), np.float16)
-        for rows in tqdm(blocks, desc="Indexing", delay=2):
-            vectors[rows] = new.reading(rows).vectors()
-        neighbours.add(vectors)
-        for rows in blocks:
-            collection.extend(*new.take(rows))
-        self._texts.extend(map(as_string, texts))
-        self._ids.extend(new_ids)
+    def _as_strings(self, texts: Iterable[str | Text]) -> list[str]:
+        return as_strings(texts, self._nlp.vocab.lang, max_characters=self._nlp.max_length)
 
-    def search(self, query: str | Text, k: int = 10, min_score: float | None = None) -> list[Hit]:
-        """The k best ids, each with its best text, best first."""
+    def add(
+        self,
+        texts: Iterable[str | Text],
+        ids: Iterable[Id] | None = None,
+        metadata: Iterable[Mapping[str, Any] | None] | None = None,
+        replace: bool = False,
+    ) -> None:
+        """Add strings, Docs or Spans. A call that is refused leaves the index as it was.
+
+        ids: a string or an integer for each text. Texts may share one. By default they count up
+            from 0, past every integer id that the index has ever had.
+        metadata: a dict of JSON values for each text, for `where` and `Hit.metadata`.
+        replace: first remove the texts that these ids have, if any.
+        """
+        strings = self._as_strings(texts)
+        count = len(strings)
+        given = None if ids is None else _as_ids(ids)
+        if given is not None and len(given) != count:
+            raise InputError(
+                f"There are {count:,} texts and {len(given):,} ids. Give one id a text."
+            )
+        if replace and given is None:
+            raise InputError("replace=True needs ids. Give those of the texts to replace.")
+        serialized = [NO_METADATA] * count if metadata is None else as_json(metadata, count)
+        with self._editing:
+            collection = self._opened()
+            if given is None:
+                given = list(range(collection.next_id, collection.next_id + count))
+            replaced = set(given) if replace else set()
+            leaving = sum(len(collection.rows_of.get(id_, ())) for id_ in replaced)
+            check_searchable(len(collection) - leaving + count)
+            embedded = embed(collection.model, strings)
+            if collection.removed_count + leaving and collection.neighbours.would_cluster(count):
+                # Removed rows must neither shape the cells, nor be why faiss is needed.
+                collection = collection.compacted(without=replaced)
+            with collection.lock.writing():
+                collection.remove(replaced)
+                collection.append(strings, given, serialized, embedded)
+            self._keep(collection)
+
+    def remove(self, ids: Id | Iterable[Id]) -> None:
+        """Remove all the texts of these ids. If one is not in the index, nothing is removed."""
+        listed = _as_ids(ids)
+        with self._editing:
+            collection = self._opened()
+            for id_ in listed:
+                if id_ not in collection.rows_of:
+                    raise InputError(
+                        f"The index has no id {id_!r:.40}, so nothing was removed. "
+                        "Leave out the ids for which index.get(id) is empty."
+                    )
+            with collection.lock.writing():
+                collection.remove(listed)
+            self._keep(collection)
+
+    def _keep(self, collection: Collection) -> None:
+        """Make an edited collection the index's own, without its removed rows if they are many."""
+        # Copying once half are removed costs a constant time for each removal.
+        is_sparse = collection.removed_count > len(collection)
+        self._collection = collection.compacted() if is_sparse else collection
+
+    def get(self, id: Id) -> list[str]:
+        """Return an id's texts in the order in which they were added; none for an unknown id."""
+        id_, collection = _as_id(id), self._collection
+        if collection is None:
+            return []
+        with collection.lock.reading():
+            return [collection.texts[row] for row in collection.rows_of.get(id_, ())]
+
+    def search(
+        self,
+        query: str | Text,
+        k: int = 10,
+        min_score: float | None = None,
+        where: Mapping[str, Any] | None = None,
+    ) -> list[Hit]:
+        """Return the k best hits, best first. Each id is returned once, with its best text.
+
+        where: search only the texts whose metadata has these values. A list means any of them.
+        """
         if not isinstance(query, str | Text):
-            raise TypeError(f"The query is {query!r:.40}. Give one string, Doc or Span.")
-        return self._search_many([query], k, min_score)[0]
+            raise TypeError(
+                f"The query is {query!r:.40}. Give one string, Doc or Span, or call search_many."
+            )
+        return self.search_many([query], k, min_score, where)[0]
 
-    def _search_many(
-        self, queries: Sequence[str | Text], k: int, min_score: float | None
+    def search_many(
+        self,
+        queries: Iterable[str | Text],
+        k: int = 10,
+        min_score: float | None = None,
+        where: Mapping[str, Any] | None = None,
     ) -> list[list[Hit]]:
-        if not isinstance(k, Integral) or k < 1:
-            raise InputError(f"k is {k!r}. Ask for a whole number of hits, from 1 up.")
+        """Return what `search` would for each query, in less time."""
+        check_k(k)
         check_min_score(min_score or 0)
-        asked = self._started()[0].read(as_list(queries))
-        candidates = max(_LEAST_CANDIDATES, _CANDIDATES_PER_HIT * k)
-        step = max(1, _BATCH_PAIRS // candidates)
+        strings, checked = self._as_strings(queries), as_filter(where)
+        step = max(1, _BATCH_PAIRS // candidate_count(k))
         hits: list[list[Hit]] = []
-        with tqdm(desc="Matching", total=len(asked), unit=" texts", delay=2) as bar:
-            for start in range(0, len(asked), step):
-                rows = np.arange(start, min(start + step, len(asked)))
-                hits += self._hits(asked, rows, k, min_score or 0, candidates)
-                bar.update(len(rows))
+        # Even a hidden bar takes a while to make, and one batch has nothing to show.
+        starts: Iterable[int] = range(0, len(strings), step)
+        if len(strings) > step:
+            starts = progress_bar("Searching", starts, unit=" batches")
+        for start in starts:
+            hits += answer(
+                self._opened(), strings[start : start + step], k, min_score or 0, checked
+            )
         return hits
 
-    def _hits(
-        self, asked: Collection, rows: np.ndarray, k: int, least: float, candidates: int
-    ) -> list[list[Hit]]:
-        collection, neighbours = self._started()
-        vectors = asked.reading(rows).vectors()
-        _, found = neighbours.search(vectors, candidates, _REACH)
-        found[~vectors.any(axis=1)] = -1  # a blank query matches nothing
-        queries, places = np.nonzero(found >= 0)
-        used, partners = np.unique(found[queries, places], return_inverse=True)
-        both = collection.empty()
-        both.extend(*asked.take(rows))
-        both.extend(*collection.take(used))
-        scores = np.full(found.shape, -1.0)
-        reading = both.reading(np.arange(len(both)))
-        scores[queries, places] = score(collection.head, reading, queries, partners + len(rows))
-
-        results = []
-        for row, own_rows, own_scores in zip(rows, found, scores):
-            best: dict[int | str, Hit] = {}
-            for place in np.lexsort((own_rows, -own_scores)).tolist():
-                if len(best) == k or own_scores[place] < least:
-                    break
-                text = own_rows[place]
-                hit = Hit(self._ids[text], self._texts[text], float(own_scores[place]))
-                best.setdefault(hit.id, hit)
-            crowded = len(best) < k and candidates < len(self) and own_scores.min() >= least
-            # Texts that share an id may have taken up all the candidates.
-            wider = crowded and self._hits(asked, row[None], k, least, 4 * candidates)
-            results.append(wider[0] if wider else list(best.values()))
-        return results
-
     def to_disk(self, path: str | Path) -> None:
-        collection, neighbours = self._started()
-        arrays = {
-            **collection.arrays(),
-            **neighbours.arrays(),
-            **pack_strings("texts", self._texts),
-            "ids": np.frombuffer(json.dumps(self._ids).encode(), np.uint8),
-        }
-        meta = {"lang": collection.scorer.meta["lang"], "encoder": collection.encoder}
-        _StoredIndex(meta, arrays, {"scorer": collection.scorer}).to_disk(path)
+        """Write the texts and the model to a folder. Nothing of a removed text is written."""
+        with self._editing:
+            if self._opened().removed_count:
+                self._collection = self._opened().compacted()
+            self._opened().to_stored().to_disk(path)
 
     def from_disk(self, path: str | Path) -> "Index":
-        """Take the saved texts and model in place of this index's own."""
-        stored = _StoredIndex.from_disk(path)
+        """Take the saved texts and model in place of this index's own, and return the index."""
+        stored = StoredIndex.from_disk(path)
         if stored.meta["lang"] != self._nlp.lang:
             raise InputError(
                 f"The index at {path} is for '{stored.meta['lang']}', and the pipeline for "
                 f"'{self._nlp.lang}'. Open it with Index(spacy.blank('{stored.meta['lang']}'))."
             )
-        collection = Collection(self._nlp, stored.parts["scorer"], stored.meta["encoder"])
-        collection.restore(stored.arrays)
-        self._state = collection, Neighbours.from_arrays(stored.arrays)
-        self._texts = unpack_strings("texts", stored.arrays)
-        self._ids = json.loads(stored.arrays["ids"].tobytes())
+        with self._editing:
+            self._collection = Collection.from_stored(stored)
         return self

@@ -8,18 +8,25 @@ from typing import Any
 import numpy as np
 
 from ..arrays.dense import dots
+from ..arrays.ranking import top_k
 from ..arrays.threads import thread_count, thread_map
-from ..errors import import_extra
+from ..errors import InputError, import_extra
 from .growing import Growing
 
+MAX_TEXTS = 5_000_000
+# Up to this many vectors, comparing a query with all costs less than scoring its candidates.
 MOST_EXACT = 30_000
+# Queries that share one pass over the vectors. So many stay in the processor's cache.
 _QUERIES = 64
+# Vectors that are widened to 32 bits at one time.
 _BLOCK = 10_000
+# faiss advises about 40 training vectors for each cell of k-means.
+_SAMPLE_PER_CELL = 40
 
 
 @contextmanager
 def _faiss() -> Iterator[Any]:
-    """faiss on the calling thread alone. Its own threads would not survive a fork."""
+    """Use faiss on the calling thread alone. Its own threads would not survive a fork."""
     faiss = import_extra("faiss", "search")
     threads = faiss.omp_get_max_threads()
     faiss.omp_set_num_threads(1)
@@ -30,25 +37,19 @@ def _faiss() -> Iterator[Any]:
 
 
 def check_searchable(count: int) -> None:
+    """Refuse, before any long work, a collection that is too large or that needs a missing faiss."""
+    if count > MAX_TEXTS:
+        raise InputError(f"A collection holds {MAX_TEXTS:,} texts at most. Split it into several.")
     if count > MOST_EXACT:
         import_extra("faiss", "search")
 
 
-def top(cosines: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """The k highest of each row in falling order, and their columns."""
-    k = min(k, cosines.shape[1])
-    columns = np.sort(np.argpartition(cosines, -k, axis=1)[:, -k:], axis=1)
-    best = np.take_along_axis(cosines, columns, axis=1)
-    order = np.argsort(-best, axis=1, kind="stable")
-    return np.take_along_axis(best, order, axis=1), np.take_along_axis(columns, order, axis=1)
-
-
 def centroids_for(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray | None:
-    """The cells of an inverted file, or None if so few rows are searched exactly."""
+    """Return 2 * sqrt(len(rows)) centroids for an inverted file, or None if so few need none."""
     if len(rows) <= MOST_EXACT:
         return None
     cells = round(2 * math.sqrt(len(rows)))
-    sample = vectors[np.random.default_rng(0).permutation(rows)[: 40 * cells]]
+    sample = vectors[np.random.default_rng(0).permutation(rows)[: _SAMPLE_PER_CELL * cells]]
     with _faiss() as faiss:
         means = faiss.Kmeans(
             vectors.shape[1], cells, niter=6, spherical=True, seed=0, min_points_per_centroid=1
@@ -57,42 +58,33 @@ def centroids_for(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray | None:
     return means.centroids
 
 
-class Neighbours:
-    """Vectors are kept in 16 bits, and numbered in the order in which they were added.
+class _InvertedFile:
+    """Vectors filed in the cell of their nearest centroid. A query visits only the nearest cells."""
 
-    What is saved is our own arrays and not faiss's file, so no release of faiss orphans an index.
-    """
+    def __init__(self, centroids: np.ndarray) -> None:
+        self.centroids = centroids
+        self.cells = Growing(np.empty(0, np.int32))  # the cell of each vector
+        count, dimensions = centroids.shape
+        with _faiss() as faiss:
+            self._quantizer = faiss.IndexFlatIP(dimensions)
+            self._quantizer.add(centroids)
+            self._index = faiss.IndexIVFScalarQuantizer(
+                self._quantizer,
+                dimensions,
+                count,
+                faiss.ScalarQuantizer.QT_fp16,
+                faiss.METRIC_INNER_PRODUCT,
+                False,  # store the vectors, not their residuals
+            )
+            self._index.is_trained = True
 
-    def __init__(self, dimensions: int, centroids: np.ndarray | None = None) -> None:
-        self._vectors = Growing(np.empty((0, dimensions), np.float16))
-        self._divide(centroids)
+    @property
+    def capacity(self) -> int:
+        """Four times the number of vectors that `centroids_for` would draw these cells for."""
+        return len(self.centroids) ** 2
 
-    def __len__(self) -> int:
-        return len(self._vectors)
-
-    def _divide(self, centroids: np.ndarray | None, cells: np.ndarray | None = None) -> None:
-        dimensions = self._vectors.rows.shape[1]
-        self._centroids, self._cells = centroids, Growing(np.empty(0, np.int32))
-        self._exact = Growing(np.empty((0, dimensions), np.float32))
-        if centroids is not None:
-            with _faiss() as faiss:
-                self._quantizer = faiss.IndexFlatIP(dimensions)
-                self._quantizer.add(centroids)
-                self._inverted = faiss.IndexIVFScalarQuantizer(
-                    self._quantizer,
-                    dimensions,
-                    len(centroids),
-                    faiss.ScalarQuantizer.QT_fp16,
-                    faiss.METRIC_INNER_PRODUCT,
-                    False,
-                )
-                self._inverted.is_trained = True
-        self._file(self._vectors.rows, cells)
-
-    def _file(self, vectors: np.ndarray, cells: np.ndarray | None = None) -> None:
-        if self._centroids is None:
-            self._exact.extend(vectors)
-            return
+    def add(self, vectors: np.ndarray, cells: np.ndarray | None = None) -> None:
+        """File vectors. cells: where they belong, if that is known."""
 
         def nearest_cells(block: slice) -> np.ndarray:
             with _faiss():
@@ -103,56 +95,115 @@ class Neighbours:
         found = thread_map(nearest_cells, blocks) if cells is None else [cells[b] for b in blocks]
         with _faiss():
             tools = import_extra("faiss.contrib.ivf_tools", "search")
-            for block, own in zip(blocks, found):
+            for block, block_cells in zip(blocks, found):
                 wide = vectors[block].astype(np.float32)
-                tools.add_preassigned(self._inverted, wide, own.astype(np.int64))
-                self._cells.extend(own)
+                tools.add_preassigned(self._index, wide, block_cells.astype(np.int64))
+                self.cells.extend(block_cells)
+
+    def search(
+        self, queries: np.ndarray, k: int, reach: float, allowed: np.ndarray | None
+    ) -> np.ndarray:
+        """Return each query's k nearest rows among about `reach` allowed ones, or else -1."""
+        cells = len(self.centroids)
+        # A file that is still being filled is searched as it will be when it is full.
+        cell_size = max(len(self.cells) / cells, cells / 4)
+        with _faiss() as faiss:
+            options = {}
+            if allowed is not None:
+                cell_size *= np.count_nonzero(allowed) / len(allowed)
+                bitmap = np.packbits(allowed, bitorder="little")
+                options["sel"] = faiss.IDSelectorBitmap(len(bitmap), faiss.swig_ptr(bitmap))
+            probes = math.ceil(max(reach, 4 * k) / cell_size)
+            parameters = faiss.SearchParametersIVF(nprobe=probes, **options)
+            return self._index.search(queries, k, params=parameters)[1]
+
+
+class Neighbours:
+    """Vectors that can be searched. They are kept in 16 bits, and numbered in order from 0.
+
+    What is saved is our own arrays and not faiss's file, so no release of faiss orphans an index.
+    """
+
+    def __init__(self, centroids: np.ndarray | None = None) -> None:
+        """centroids: from `centroids_for`, if the vectors that will be added are known."""
+        self._vectors = Growing(np.empty((0, 0), np.float16))
+        self._wide = Growing(np.empty((0, 0), np.float32))  # the same, until there is a file
+        self._file = None if centroids is None else _InvertedFile(centroids)
+
+    def __len__(self) -> int:
+        return len(self._vectors)
+
+    def would_cluster(self, more: int) -> bool:
+        """Whether adding so many vectors would draw the cells of an inverted file, or new ones."""
+        return len(self) + more > max(MOST_EXACT, self._file.capacity if self._file else 0)
 
     def add(self, vectors: np.ndarray) -> None:
-        rounded = vectors.astype(np.float16)
+        """Append (N, dimensions) unit vectors."""
+        rounded = vectors.astype(np.float16, copy=False)
+        clusters = self.would_cluster(len(rounded))
         self._vectors.extend(rounded)
-        # Cells are drawn again whenever the collection has grown to four times what they suit.
-        suited = 0 if self._centroids is None else (len(self._centroids) / 2) ** 2
-        if len(self) > max(MOST_EXACT, 4 * suited):
-            self._divide(centroids_for(self._vectors.rows, np.arange(len(self))))
+        if clusters:
+            centroids = centroids_for(self._vectors.rows, np.arange(len(self)))
+            assert centroids is not None
+            self._wide, self._file = Growing(np.empty((0, 0), np.float32)), _InvertedFile(centroids)
+            self._file.add(self._vectors.rows)
+        elif self._file:
+            self._file.add(rounded)
         else:
-            self._file(rounded)
+            self._wide.extend(rounded)
 
-    def search(self, queries: np.ndarray, k: int, reach: int) -> tuple[np.ndarray, np.ndarray]:
-        """(queries, up to k) cosines in falling order, and their rows; -1 where there are no more.
+    def search(
+        self, queries: np.ndarray, k: int, reach: float, allowed: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Return the (queries, up to k) nearest rows, nearest first; -1 where there are no more.
 
         reach: about how many vectors the inverted file compares with each query.
+        allowed: (rows,) whether each may be returned. With it, no query falls short of k that can
+            be had, and `MOST_EXACT` allowed rows or fewer are searched exactly.
         """
-        k = min(k, len(self))
+        count = len(self) if allowed is None else np.count_nonzero(allowed)
+        k = min(k, int(count))
         if k == 0 or len(queries) == 0:
-            return np.zeros((len(queries), k), np.float32), np.zeros((len(queries), k), np.int64)
+            return np.zeros((len(queries), k), np.int64)
 
-        def run(start: int) -> tuple[np.ndarray, np.ndarray]:
+        def search_block(start: int) -> np.ndarray:
             block = queries[start : start + _QUERIES]
-            if self._centroids is None:
-                return top(dots(block, self._exact.rows), k)
-            cells = len(self._centroids)
-            probes = math.ceil(max(reach, 4 * k) / max(len(self) / cells, cells / 4))
-            with _faiss() as faiss:
-                return self._inverted.search(
-                    block, k, params=faiss.SearchParametersIVF(nprobe=probes)
-                )
+            if self._file is None:
+                cosines = dots(block, self._wide.rows)
+                if allowed is not None:
+                    cosines[:, ~allowed] = -np.inf
+                return top_k(cosines, k)[1]
+            if allowed is not None and count <= MOST_EXACT:
+                return self._scan(block, k, np.flatnonzero(allowed))
+            found = self._file.search(block, k, reach, allowed)
+            # A filter may leave nothing in the cells that are near a query.
+            if allowed is not None and (short := found[:, -1] < 0).any():
+                found[short] = self._scan(block[short], k, np.flatnonzero(allowed))
+            return found
 
-        cosines, rows = zip(*thread_map(run, range(0, len(queries), _QUERIES)))
-        return np.vstack(cosines), np.vstack(rows)
+        return np.vstack(thread_map(search_block, range(0, len(queries), _QUERIES)))
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        if self._centroids is None:
-            return {"vectors": self._vectors.rows}
-        return {
-            "vectors": self._vectors.rows,
-            "centroids": self._centroids,
-            "cells": self._cells.rows,
-        }
+    def _scan(self, queries: np.ndarray, k: int, rows: np.ndarray) -> np.ndarray:
+        """Return the k nearest of these rows, by comparing each query with all of them."""
+        blocks = np.array_split(rows, math.ceil(len(rows) / _BLOCK))
+        cosines = [dots(queries, self._vectors.rows[block].astype(np.float32)) for block in blocks]
+        return rows[top_k(np.hstack(cosines), k)[1]]
+
+    def arrays(self, rows: np.ndarray | slice = slice(None)) -> dict[str, np.ndarray]:
+        """Return what `from_arrays` needs to hold these rows."""
+        vectors = self._vectors.rows[rows]
+        if self._file is None or len(vectors) <= MOST_EXACT:
+            return {"vectors": vectors}
+        cells = self._file.cells.rows[rows]
+        return {"vectors": vectors, "centroids": self._file.centroids, "cells": cells}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Neighbours":
-        neighbours = cls(arrays["vectors"].shape[1])
+        """Rebuild what `arrays` describes, without clustering again."""
+        neighbours = cls(arrays.get("centroids"))
         neighbours._vectors = Growing(arrays["vectors"])
-        neighbours._divide(arrays.get("centroids"), arrays.get("cells"))
+        if neighbours._file:
+            neighbours._file.add(arrays["vectors"], arrays["cells"])
+        else:
+            neighbours._wide.extend(arrays["vectors"])
         return neighbours

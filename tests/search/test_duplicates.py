@@ -5,6 +5,7 @@ import pytest
 from samples import sentences, word_salad
 
 from spacy_sts import find_duplicates, group_duplicates
+from spacy_sts.components.snapshot import Snapshot
 from spacy_sts.search import duplicates, neighbours
 
 
@@ -60,12 +61,17 @@ def test_identical_texts_pair_with_their_first(sts, route):
     )
 
 
-def test_many_copies_do_not_go_quadratic(sts, monkeypatch):
-    scored, score = [], duplicates.score
+@pytest.fixture
+def pairs_scored(monkeypatch):
+    counts, score = [], Snapshot.score
     monkeypatch.setattr(
-        duplicates, "score", lambda *args: scored.append(len(args[2])) or score(*args)
+        Snapshot, "score", lambda *args: counts.append(len(args[2])) or score(*args)
     )
+    return counts
+
+
+def test_many_copies_do_not_go_quadratic(sts, pairs_scored):
     assert len(find_duplicates(sts, ["Where is my order?"] * 100_000)) == 99_999
     nearly = ["Where is my order" + f"{i:b}".translate({48: " ?", 49: " !"}) for i in range(5000)]
     assert group_duplicates(sts, nearly) == [list(range(5000))]
-    assert sum(scored) < 10 * 5000
+    assert sum(pairs_scored) < 10 * 5000

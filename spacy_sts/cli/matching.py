@@ -1,0 +1,188 @@
+"""`match`: finding each row's best rows in another table."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from typer import Argument, Option
+
+from ..components.snapshot import Snapshot
+from ..errors import InputError
+from ..search.matching import Matching, Record, match_records
+from ..search.pairs import ScoredPairs
+from . import options
+from .ignoring import IgnorePattern, compile_patterns
+from .inputs import check_review, note_blanks, read_texts
+from .labels import SCORE_DECIMALS
+from .messages import note, rows
+from .methods import scorer_pipeline
+from .rows import Ignore, OneFile, TextColumns, Within, block_keys, cleaned, own_dialect
+from .tables.reading import Dialect
+from .tables.table import Table
+from .tables.writing import check_output, write_table
+
+_REVIEWED_ROWS = 100
+
+# A left row's right rows, each with its score.
+Found = dict[int, list[tuple[int, float]]]
+
+
+class _MatchedFile(NamedTuple):
+    table: Table
+    records: list[Record]  # what is compared: one cell for each column, or all of them joined
+    texts: list[str]  # each record's cells, joined
+
+
+def _read_file(
+    path: Path,
+    columns: Sequence[str] | None,
+    flags: str,
+    dialect: Dialect,
+    patterns: Sequence[IgnorePattern],
+    records: bool,
+) -> _MatchedFile:
+    table, joined = read_texts(path, columns, flags, dialect)
+    separate = [table.texts(name) for name in columns] if records and columns else [joined]
+    cells = list(zip(*(cleaned(table, texts, patterns) for texts in separate)))
+    return _MatchedFile(table, cells, ["\n".join(filter(None, record)) for record in cells])
+
+
+def _by_left_row(pairs: ScoredPairs) -> Found:
+    found: Found = defaultdict(list)
+    for left, right, score in pairs.tuples():
+        found[left].append((right, score))
+    return found
+
+
+def _joined_table(left: Table, right: Table, matches: Found) -> Table:
+    """Return each left row once for each of its matches, or once with empty cells."""
+    names = ["match_row", *(f"match_{name}" for name in right.columns), "score"]
+    result = Table(left.source, left.columns_with(names), [], [])
+    for i, row in enumerate(left.rows):
+        found = [[j + 1, *right.rows[j], round(score, SCORE_DECIMALS)] for j, score in matches[i]]
+        result.rows.extend(row + cells for cells in found or [[None] * len(names)])
+    return result
+
+
+def _review(left: list[str], right: list[str], matching: Matching, min_score: float) -> Table:
+    """List the left texts with the closest calls, each with its matches and its runner-up."""
+    matches, runners_up = _by_left_row(matching.matches), _by_left_row(matching.runners_up)
+
+    def margin(row: int) -> float:
+        """How far a score would have to move for this row to come out differently."""
+        rivals = [score for _, score in runners_up[row]]
+        if not matches[row]:
+            return abs(min_score - rivals[0])
+        weakest = matches[row][-1][1]
+        return min(abs(weakest - rival) for rival in [min_score, *rivals])
+
+    closest: dict[str, int] = {}  # one row for each left text
+    for row in sorted(sorted({*matches, *runners_up}), key=margin):
+        if len(closest) < _REVIEWED_ROWS:
+            closest.setdefault(left[row], row)
+    cells: dict[tuple[str, str], list[Any]] = {}
+    for i in closest.values():
+        for outcome, found in (("yes", matches[i]), ("no", runners_up[i])):
+            for j, score in found:
+                listed = [
+                    left[i],
+                    right[j],
+                    None,
+                    round(score, SCORE_DECIMALS),
+                    outcome,
+                    i + 1,
+                    j + 1,
+                ]
+                cells.setdefault((left[i], right[j]), listed)
+    columns = ["text1", "text2", "label", "score", "matched", "left_row", "match_row"]
+    return Table("review", columns, list(cells.values()), [])
+
+
+@options.reads_tables
+def match(
+    left_file: Annotated[Path, Argument(help="The rows to find matches for.", metavar="LEFT")],
+    right_file: Annotated[Path, Argument(help="The rows to choose from.", metavar="RIGHT")],
+    text: TextColumns = None,
+    left: Annotated[list[str] | None, Option(help="As --text, for LEFT.", metavar="COLUMN")] = None,
+    right: Annotated[
+        list[str] | None, Option(help="As --text, for RIGHT.", metavar="COLUMN")
+    ] = None,
+    ignore: Ignore = None,
+    within: Within = None,
+    top: Annotated[int, Option("--top", "-k", min=1, help="Matches for each left row.")] = 1,
+    min_score: Annotated[float, Option(min=0, max=5, help="Leave out weaker matches.")] = 0.0,
+    one_to_one: Annotated[
+        bool, Option("--one-to-one", help="Use each right row at most once, for the best total.")
+    ] = False,
+    records: Annotated[
+        bool,
+        Option(
+            "--records",
+            help="For names, products and titles: count spelling, and compare columns one by one.",
+        ),
+    ] = False,
+    review: Annotated[Path | None, Option(help="Write the closest calls here, to label.")] = None,
+    model: options.Model = None,
+    output: options.Output = None,
+    left_encoding: OneFile = None,
+    right_encoding: OneFile = None,
+    left_delimiter: OneFile = None,
+    right_delimiter: OneFile = None,
+    left_sheet: OneFile = None,
+    right_sheet: OneFile = None,
+    *,
+    dialect: Dialect,
+) -> None:
+    """Give each left row its best right rows. A row with none is kept, with empty cells."""
+    patterns, left, right = compile_patterns(ignore), left or text, right or text
+    if one_to_one and top > 1:
+        raise InputError("--one-to-one gives a row one match. Leave out either that or --top.")
+    if records and len(left or [""]) != len(right or [""]):
+        raise InputError(
+            "--records compares the columns one by one, so give as many --left as --right, in the "
+            "same order."
+        )
+    check_output(output, left_file, right_file, model)
+    check_review(review, left_file, right_file, output, model)
+    for_left = {"encoding": left_encoding, "delimiter": left_delimiter, "sheet": left_sheet}
+    for_right = {"encoding": right_encoding, "delimiter": right_delimiter, "sheet": right_sheet}
+    with own_dialect("left", dialect, **for_left) as own:
+        first = _read_file(left_file, left, "--left or --text", own, patterns, records)
+    with own_dialect("right", dialect, **for_right) as own:
+        second = _read_file(right_file, right, "--right or --text", own, patterns, records)
+    if not any(second.texts):
+        raise InputError(
+            f"{second.table.source} has no text to match. Name its column with --right."
+        )
+    keys = (block_keys(first.table, within), block_keys(second.table, within)) if within else None
+
+    matching = match_records(
+        Snapshot.of(scorer_pipeline(model)),
+        first.records,
+        second.records,
+        k=top,
+        min_score=min_score,
+        one_to_one=one_to_one,
+        records=records,
+        within=keys,
+    )
+    if review:
+        write_table(_review(first.texts, second.texts, matching, min_score), review)
+    write_table(_joined_table(first.table, second.table, _by_left_row(matching.matches)), output)
+
+    count, matched = len(first.texts), len(set(matching.matches.a.tolist()))
+    note(f"{rows(count)}: {matched:,} with a match, {count - matched:,} without.")
+    if left and len(matching.weights) > 1:
+        shares = ", ".join(f"{name} {weight:.0%}" for name, weight in zip(left, matching.weights))
+        note(f"The columns' weights: {shares}.")
+    if keys:
+        known = set(keys[1])
+        if alone := [row for row, key in enumerate(keys[0]) if key not in known]:
+            where = first.table.places(alone)
+            note(f"{rows(len(alone))} had a --within value that no right row has: {where}.")
+    note_blanks(first.table, first.texts, "got an empty score")
+    note_blanks(second.table, second.texts, "could match nothing")
+
+
+COMMANDS = (match,)
