@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
-from tqdm import tqdm
 
+from ..arrays.progress import progress_bar
 from ..errors import InputError
 from ..storage.files import COMPRESSIONS, UNPACKING_ERRORS, unpacked
 from .spacing import space_out
@@ -27,6 +28,10 @@ _FORMATS = {
 }
 # The tagger's memory grows with a text's length, so longer lines are cut at a space.
 _PIECE = re.compile(r"\S.{0,49999}(?!\S)|\S{50000}", re.DOTALL)
+_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one alone, and spaCy cannot read it
+_TEXTS_PER_UPDATE = 1000  # of the progress bar, which must ask the system for the file's position
+_MOST_NAMED_FILES = 20
+_BATCH_SIZE = 128  # texts that are tagged at once
 
 # Plain texts, or a serialized DocBin. Either can be sent to another process.
 Shard = list[str] | bytes
@@ -59,11 +64,12 @@ class Corpus:
     @property
     def names(self) -> list[str]:
         """What a model records as its sources: the files' names, or the folder's if it has many."""
-        if len(self.files) > 20:
+        if len(self.files) > _MOST_NAMED_FILES:
             return [f"{self.path.resolve().name} ({len(self.files)} files)"]
         return [file.name for file in self.files]
 
     def check_outside(self, output: Path) -> None:
+        """Refuse an output inside the corpus, where the next run would read it as text."""
         if output.resolve().is_relative_to(self.path.resolve()):
             raise InputError(f"{output} lies inside the corpus. Choose a folder outside it.")
 
@@ -76,43 +82,51 @@ class Corpus:
         )
 
     def shards(self, characters: int = 1_000_000, *, progress: str = "") -> Iterator[Shard]:
-        """The corpus in order, in pieces of about this size. `progress` labels a progress bar."""
-        empty = True
-        sizes = [file.stat().st_size for file in self.files]
-        with tqdm(
-            desc=progress, total=sum(sizes), unit="B", unit_scale=True, disable=not progress
-        ) as bar:
-            texts: list[str] = []
-            length = done = 0
-            for file, size in zip(self.files, sizes):
-                with open(file, "rb") as raw, self._explained(file):
-                    stream = unpacked(raw, file)
-                    if _format(file) == "docbin":
-                        data = stream.read()
-                        if _count_docs(data, file):
-                            empty = False
-                            yield data
-                    else:
-                        lines = io.TextIOWrapper(stream, self.encoding)
-                        for text in _texts(lines, file):
-                            texts.append(text)
-                            length += len(text)
-                            empty = False
-                            if length >= characters:
-                                yield texts
-                                texts, length = [], 0
-                                bar.update(done + raw.tell() - bar.n)
-                done += size
-                bar.update(done - bar.n)
-            if texts:
+        """Yield the corpus in pieces of about this size. `progress` labels a progress bar.
+
+        Plain texts are gathered across files. A DocBin is one piece, whatever its size.
+        """
+        texts: list[str] = []
+        length, empty = 0, True
+        for item in self._items(progress):
+            empty = False
+            if isinstance(item, bytes):
+                yield item
+                continue
+            texts.append(item)
+            length += len(item)
+            if length >= characters:
                 yield texts
+                texts, length = [], 0
+        if texts:
+            yield texts
         if empty:
             raise InputError(
                 f"The corpus at {self.path} is empty. "
                 "Give a file or folder with text in .txt, .jsonl or .spacy files."
             )
 
+    def _items(self, progress: str) -> Iterator[str | bytes]:
+        """Yield each plain text, and each DocBin that holds a Doc. Progress is in bytes on disk."""
+        sizes = [file.stat().st_size for file in self.files]
+        options: dict[str, Any] = {"total": sum(sizes), "unit": "B", "unit_scale": True}
+        with progress_bar(progress, shown=bool(progress), **options) as bar:
+            for file, size in zip(self.files, sizes):
+                start = bar.n
+                with open(file, "rb") as raw, self._read_errors(file):
+                    stream = unpacked(raw, file)
+                    if _format(file) != "docbin":
+                        lines = io.TextIOWrapper(stream, self.encoding)
+                        for count, text in enumerate(_texts(lines, file)):
+                            yield text
+                            if count % _TEXTS_PER_UPDATE == 0:
+                                bar.update(start + raw.tell() - bar.n)
+                    elif _count_docs(data := stream.read(), file):
+                        yield data
+                bar.update(start + size - bar.n)
+
     def texts(self, *, progress: str = "") -> Iterator[str]:
+        """Yield every text that is not blank, as a string."""
         for shard in self.shards(progress=progress):
             if isinstance(shard, bytes):
                 docs = DocBin().from_bytes(shard).get_docs(Vocab())
@@ -121,7 +135,8 @@ class Corpus:
                 yield from shard
 
     @contextmanager
-    def _explained(self, file: Path) -> Iterator[None]:
+    def _read_errors(self, file: Path) -> Iterator[None]:
+        """Turn the errors of reading a file into messages."""
         try:
             yield
         except UnicodeError:
@@ -140,13 +155,13 @@ class Corpus:
 
 
 def shard_docs(shard: Shard, nlp: Language) -> Iterator[Doc]:
-    """A shard's texts as Docs. Stored Docs that have lemmas are taken as they are."""
+    """Yield a shard's texts as Docs. Stored Docs that have lemmas are taken as they are."""
     if not isinstance(shard, bytes):
-        yield from nlp.pipe(shard, batch_size=128)
+        yield from nlp.pipe(shard, batch_size=_BATCH_SIZE)
         return
     docs = list(DocBin().from_bytes(shard).get_docs(nlp.vocab))
     lemmatized = all(doc.has_annotation("LEMMA") for doc in docs)
-    yield from docs if lemmatized else nlp.pipe(docs, batch_size=128)
+    yield from docs if lemmatized else nlp.pipe(docs, batch_size=_BATCH_SIZE)
 
 
 def _count_docs(data: bytes, file: Path) -> int:
@@ -176,9 +191,14 @@ def _record_text(line: str, where: str) -> str:
     remedy = 'Write one object a line, such as {"text": "..."}.'
     try:
         record = json.loads(line)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{where} is not JSON ({error}). {remedy}") from None
     fields = {key.lower(): value for key, value in record.items()} if type(record) is dict else {}
     if not isinstance(fields.get("text"), str):
         raise InputError(f'{where} has no "text" string. {remedy}')
+    if _SURROGATE.search(fields["text"]):
+        raise InputError(
+            f"{where} holds half of a surrogate pair, as when an emoji is cut in two. "
+            "Remove that \\ud... escape."
+        )
     return fields["text"]

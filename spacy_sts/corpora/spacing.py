@@ -6,7 +6,9 @@ marks take it a minute. Its pattern for URLs is as slow on the colons of minifie
 
 import re
 
+# No word or ordinary URL is this long, and the tokenizer gets through a shorter run in a moment.
 _UNBROKEN = re.compile(r"(?<!\S)\S{1000,}")
+# A long run of signs is cut up too.
 _SIGNS = re.compile(r"([\W_]{1,20})")
 
 

@@ -1,7 +1,9 @@
 """Comparing methods on a user's labelled pairs, whatever their scale."""
 
+import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,85 +17,86 @@ from ..errors import import_extra
 from ..storage.files import whole_file
 from .metrics import pearson, rescaled, spearman
 
-_RESAMPLES = 1000
-_MOST_RESAMPLED = 20_000_000
+# The usual 1,000 bootstrap samples. A file of over 20,000 pairs, whose intervals are narrow anyway,
+# gets fewer, so that about 20 million pairs are drawn in all.
+_MOST_SAMPLES, _LEAST_SAMPLES, _DRAWN_PAIRS = 1000, 200, 20_000_000
+_SHOWN_CHARACTERS = 200  # of each text of a miss
 
 
 def folds(
     left: Sequence[str], right: Sequence[str], count: int = 5
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The rows to fit on and the rows to score, which share no text. Each row is scored once.
+    """Yield each fold's training rows and test rows, which share no text. Each row is tested once.
 
     Pairs that a chain of shared texts joins stay together, unless they overfill a fold. Then the
-    chain is cut, and the pairs at a cut are not fitted on.
+    chain is cut, and the pairs at a cut are not trained on.
     """
-    index: dict[str, int] = {}
-    a, b = (
-        np.array([index.setdefault(" ".join(text.casefold().split()), len(index)) for text in side])
-        for side in (left, right)
-    )
-    graph = sparse.csr_matrix((np.ones(len(a)), (a, b)), shape=(len(index), len(index)))
-    chains = connected_components(graph, directed=False)[1][a]
-    place = np.argsort(reverse_cuthill_mckee(graph))  # texts that are paired stand close
-    order = np.lexsort((np.maximum(place[a], place[b]), chains))
-    most = -(-len(a) // count)
+    left_ids, right_ids = _text_ids(left, right)
+    fold_size = math.ceil(len(left) / count)
     parts = [
         part
-        for chain in np.split(order, np.flatnonzero(np.diff(chains[order])) + 1)
-        for part in np.array_split(chain, -(-len(chain) // most))
+        for rows in _chains(left_ids, right_ids)
+        for part in np.array_split(rows, math.ceil(len(rows) / fold_size))
     ]
     random.Random(0).shuffle(parts)
     tests: list[list[int]] = [[] for _ in range(count)]
-    for part in sorted(parts, key=len, reverse=True):
+    for part in sorted(parts, key=len, reverse=True):  # each goes to the emptiest fold
         min(tests, key=len).extend(part)
     for test in filter(None, tests):
-        held = np.concatenate([a[test], b[test]])
-        yield np.flatnonzero(~np.isin(a, held) & ~np.isin(b, held)), np.array(test)
+        held_out = np.concatenate([left_ids[test], right_ids[test]])
+        shares_text = np.isin(left_ids, held_out) | np.isin(right_ids, held_out)
+        yield np.flatnonzero(~shares_text), np.array(test)
 
 
-def _best_threshold(scores: np.ndarray, positive: np.ndarray) -> dict[str, float]:
-    order = np.argsort(-scores, kind="stable")
-    last = np.flatnonzero(np.diff(scores[order], append=-np.inf))  # of each run of equal scores
-    hits = np.cumsum(positive[order])[last]
-    best = np.argmax(hits / (last + 1 + positive.sum()))
-    return {
-        "threshold": float(scores[order[last[best]]]),
-        "precision": float(hits[best] / (last[best] + 1)),
-        "recall": float(hits[best] / positive.sum()),
-    }
+def _text_ids(left: Sequence[str], right: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Number the distinct texts, whatever their letter case and spacing."""
+    ids: dict[str, int] = {}
+
+    def numbered(texts: Sequence[str]) -> np.ndarray:
+        keys = (" ".join(text.casefold().split()) for text in texts)
+        return np.array([ids.setdefault(key, len(ids)) for key in keys])
+
+    return numbered(left), numbered(right)
+
+
+def _chains(left_ids: np.ndarray, right_ids: np.ndarray) -> list[np.ndarray]:
+    """Return the rows of each connected component of the graph whose edges are the pairs.
+
+    Rows that share a text stand close together, so that cutting a chain parts few of them.
+    """
+    size = max(left_ids.max(), right_ids.max()) + 1
+    graph = sparse.csr_matrix((np.ones(len(left_ids)), (left_ids, right_ids)), shape=(size, size))
+    chain_of_row = connected_components(graph, directed=False)[1][left_ids]
+    place_of_text = np.argsort(reverse_cuthill_mckee(graph))
+    place_of_row = np.maximum(place_of_text[left_ids], place_of_text[right_ids])
+    order = np.lexsort((place_of_row, chain_of_row))
+    return np.split(order, np.flatnonzero(np.diff(chain_of_row[order])) + 1)
 
 
 def compare(pairs: Pairs, scores: Mapping[str, np.ndarray], misses: int) -> dict[str, Any]:
-    """Correlations with 95% bootstrap intervals, and the worst misses of the first method.
+    """Return correlations with 95% bootstrap intervals, and the worst misses of the first method.
 
     Every method is resampled on the same pairs, so the interval of a difference is a paired one.
     A method whose scores are all equal has a correlation of 0.
     """
     gold, rng = pairs.gold, np.random.default_rng(0)
-    rounds = max(200, min(_RESAMPLES, _MOST_RESAMPLED // len(gold)))
-    samples = (rng.integers(len(gold), size=len(gold)) for _ in range(rounds))
-
-    def correlations(rows: np.ndarray) -> np.ndarray:
-        found = [[f(s[rows], gold[rows]) for f in (spearman, pearson)] for s in scores.values()]
-        spread = np.ptp(gold[rows]) > 0
-        return np.nan_to_num(found) if spread else np.full((len(scores), 2), np.nan)
-
-    whole = correlations(np.arange(len(gold)))
-    drawn = np.array([correlations(rows) for rows in samples])
-
-    def interval(value: float, values: np.ndarray) -> dict[str, float]:
-        low, high = np.nanpercentile(values, [2.5, 97.5]).tolist()
-        return {"value": float(value), "low": low, "high": high}
+    count = max(_LEAST_SAMPLES, min(_MOST_SAMPLES, _DRAWN_PAIRS // len(gold)))
+    samples = (rng.integers(len(gold), size=len(gold)) for _ in range(count))
+    # (1 + samples, methods, 2): first on the pairs as they are, then on each bootstrap sample.
+    found = np.array(
+        [_correlations(scores, gold, rows) for rows in chain([np.arange(len(gold))], samples)]
+    )
+    spearmans, pearsons = found[:, :, 0].T, found[:, :, 1].T
 
     methods = {}
-    for m, (name, own) in enumerate(scores.items()):
+    for m, name in enumerate(scores):
         methods[name] = {
-            "spearman": interval(whole[m, 0], drawn[:, m, 0]),
-            "pearson": interval(whole[m, 1], drawn[:, m, 1]),
-            "lead": interval(whole[m, 0] - whole[0, 0], drawn[:, m, 0] - drawn[:, 0, 0]),
+            "spearman": _interval(spearmans[m]),
+            "pearson": _interval(pearsons[m]),
+            "lead": _interval(spearmans[m] - spearmans[0]),
         }
         if len(np.unique(gold)) == 2:
-            methods[name]["best_f1"] = _best_threshold(own, gold == gold.max())
+            methods[name]["best_f1"] = _best_threshold(scores[name], gold == gold.max())
     first = next(iter(scores.values()))
     worst = np.argsort(-np.abs(rescaled(first, gold) - gold), kind="stable")[:misses]
     return {
@@ -106,7 +109,38 @@ def compare(pairs: Pairs, scores: Mapping[str, np.ndarray], misses: int) -> dict
     }
 
 
+def _correlations(
+    scores: Mapping[str, np.ndarray], gold: np.ndarray, rows: np.ndarray
+) -> np.ndarray:
+    """Return (methods, 2): Spearman and Pearson on some rows. NaN if their labels are all equal."""
+    labels = gold[rows]
+    if np.ptp(labels) == 0:
+        return np.full((len(scores), 2), np.nan)
+    drawn = (values[rows] for values in scores.values())
+    return np.nan_to_num([[spearman(values, labels), pearson(values, labels)] for values in drawn])
+
+
+def _interval(values: np.ndarray) -> dict[str, float]:
+    """Return the first value, with the 95% percentile interval of the bootstrap values after it."""
+    low, high = np.nanpercentile(values[1:], [2.5, 97.5]).tolist()
+    return {"value": float(values[0]), "low": low, "high": high}
+
+
+def _best_threshold(scores: np.ndarray, positive: np.ndarray) -> dict[str, float]:
+    """Return the threshold with the best F1 = 2 * true positives / (predicted + positives)."""
+    order = np.argsort(-scores, kind="stable")
+    cuts = np.flatnonzero(np.diff(scores[order], append=-np.inf))  # the last of each equal score
+    predicted, true_positives = cuts + 1, np.cumsum(positive[order])[cuts]
+    best = np.argmax(2 * true_positives / (predicted + positive.sum()))
+    return {
+        "threshold": float(scores[order[cuts[best]]]),
+        "precision": float(true_positives[best] / predicted[best]),
+        "recall": float(true_positives[best] / positive.sum()),
+    }
+
+
 def as_text(comparison: Mapping[str, Any]) -> str:
+    """Lay out the result of `compare` for a terminal."""
     methods = comparison["methods"]
     first = next(iter(methods))
     header = ["method", "Spearman", "Pearson", f"Spearman less {first}'s"]
@@ -130,20 +164,20 @@ def as_text(comparison: Mapping[str, Any]) -> str:
     if comparison["misses"]:
         lines.append(f"Worst misses of {first}")
     for miss in comparison["misses"]:
-        texts = (" ".join(miss[side].split())[:200] for side in ("left", "right"))
+        texts = (" ".join(miss[side].split())[:_SHOWN_CHARACTERS] for side in ("left", "right"))
         lines.append("  label {label:g}, score {score:.2f}\n    {}\n    {}".format(*texts, **miss))
     return "\n".join(lines)
 
 
 def plot(pairs: Pairs, scores: Mapping[str, np.ndarray], path: Path) -> None:
-    """Each method's scores against the labels."""
+    """Plot each method's scores against the labels, in the format that the path's ending names."""
     figure = import_extra("matplotlib.figure", "plot").Figure(
         figsize=(3.2 * len(scores), 3.4), layout="constrained"
     )
     charts = figure.subplots(1, len(scores), squeeze=False)[0]
-    for chart, (name, own) in zip(charts, scores.items()):
-        chart.scatter(pairs.gold, own, s=8, alpha=0.35, linewidths=0, rasterized=True)
-        chart.set(title=f"{name}: Spearman {spearman(own, pairs.gold):.3f}", xlabel="label")
+    for chart, (name, values) in zip(charts, scores.items()):
+        chart.scatter(pairs.gold, values, s=8, alpha=0.35, linewidths=0, rasterized=True)
+        chart.set(title=f"{name}: Spearman {spearman(values, pairs.gold):.3f}", xlabel="label")
     charts[0].set_ylabel("score")
     with whole_file(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower(), dpi=120)

@@ -7,24 +7,25 @@ from scipy.stats import rankdata
 
 
 def pearson(scores: np.ndarray, gold: np.ndarray) -> float:
-    """NaN if either side is constant."""
+    """Return the cosine of the two centred (N,) arrays, or NaN if either is constant."""
     x, y = scores - np.mean(scores), gold - np.mean(gold)
     scale = np.linalg.norm(x) * np.linalg.norm(y)
     return float(x @ y / scale) if scale > 0 else float("nan")
 
 
 def spearman(scores: np.ndarray, gold: np.ndarray) -> float:
+    """Return the Pearson correlation of the ranks. Equal values share their mean rank."""
     return pearson(rankdata(scores), rankdata(gold))
 
 
 def rescaled(scores: np.ndarray, gold: np.ndarray) -> np.ndarray:
-    """The scores, mapped onto the gold's scale by a least-squares line."""
+    """Map the scores onto the gold's scale by a least-squares line."""
     design = np.column_stack([scores, np.ones(len(scores))])
     return design @ np.linalg.lstsq(design, gold, rcond=None)[0]
 
 
 def sts2012_totals(scores: Sequence[np.ndarray], gold: Sequence[np.ndarray]) -> dict[str, float]:
-    """SemEval-2012's three summaries of several test sets.
+    """Return SemEval-2012's three summaries of several test sets.
 
     ALL correlates the joined sets, ALLnrm first rescales each set to its gold, and Mean averages
     the sets' correlations by their size.
