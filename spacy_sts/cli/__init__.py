@@ -1,17 +1,17 @@
 """The `spacy-sts` command."""
 
 import errno
+import io
 import os
 import sys
 import warnings
+from collections.abc import Callable
+from functools import cache
 
-from ..arrays.progress import progress_in_logs
 from ..errors import InputError, MissingExtra
-from .app import app
 from .arguments import check_encoding, with_unquoted_paths
 
-for _command in app.registered_commands:
-    _command.callback = _command.callback and with_unquoted_paths(_command.callback)
+_INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
 
 
 def main() -> None:
@@ -19,11 +19,9 @@ def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         check_encoding(sys.argv[1:])
-        try:
-            with progress_in_logs():
-                app()
-        finally:
-            _flush_output()
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
     except BrokenPipeError:  # as under `| head`
         sys.exit(1)
     except MemoryError:
@@ -33,6 +31,29 @@ def main() -> None:
         sys.exit(f"Error: {error}" + (". Free some space, or write elsewhere." if full else ""))
     except (InputError, MissingExtra) as error:
         sys.exit(f"Error: {error}")
+
+
+def _run() -> None:
+    from ..arrays.progress import progress_in_logs
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected on Windows, it has a code page that lacks many of the letters in users' texts.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        with progress_in_logs():
+            _load_commands()()
+    finally:
+        _flush_output()
+
+
+@cache
+def _load_commands() -> Callable[[], None]:
+    # Imported here, where Ctrl-C is handled, since importing spaCy takes seconds.
+    from .app import app
+
+    for command in app.registered_commands:
+        command.callback = command.callback and with_unquoted_paths(command.callback)
+    return app
 
 
 def _flush_output() -> None:
