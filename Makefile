@@ -25,11 +25,12 @@ $(BIN)/python:
 
 .venv/base: pyproject.toml | $(BIN)/python
 	$(INSTALL) .
-	$(BIN)/python scripts/install_pipeline.py en_core_web_sm
 	@touch $@
 
+# Only the papers' methods need a parser, so `make run` does without one.
 .venv/dev: .venv/base
 	$(INSTALL) ".[dev]"
+	$(BIN)/python scripts/install_pipeline.py en_core_web_sm
 	@touch $@
 
 .venv/wordnet: | $(BIN)/python

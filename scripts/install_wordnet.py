@@ -22,10 +22,10 @@ def download() -> None:
 
 
 def copy_from_conda() -> None:
-    with conda_package("nltk_data") as prefix:
+    with conda_package("nltk_data") as package:
         for name in CORPORA:
             (TARGET / name).mkdir(exist_ok=True)
-            for file in (prefix / "lib" / "nltk_data" / "corpora" / name).iterdir():
+            for file in (package / "lib" / "nltk_data" / "corpora" / name).iterdir():
                 shutil.copyfile(file, TARGET / name / file.name)  # NLTK refuses conda's modes
 
 
