@@ -82,7 +82,7 @@ def test_a_span_scores_as_its_own_doc_would(pipeline, kind):
     copies = []
     for span in spans:
         heads = [(t.head if span.start <= t.head.i < span.end else t).i - span.start for t in span]
-        parse = {"heads": heads, "deps": ["dep"] * len(span), "lemmas": [t.lemma_ for t in span]}
+        parse = {"heads": heads, "deps": [t.dep_ for t in span], "lemmas": [t.lemma_ for t in span]}
         words, spaces = [t.text for t in span], [bool(t.whitespace_) for t in span]
         copies.append(Doc(doc.vocab, words, spaces, **(parse if kind.parses else {})))
     assert scores(kind, spans) == same(scores(kind, copies))
