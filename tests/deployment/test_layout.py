@@ -95,6 +95,10 @@ def test_imports_go_one_way_and_the_mathematics_knows_no_spacy():
     assert wrong_imports(MODULES) == []
 
 
+def test_no_private_member_is_used_from_another_package():
+    assert foreign_private_uses(MODULES) == []
+
+
 def test_those_two_checks_notice_a_fault():
     sources = {
         "scorer/a.py": "import spacy\nfrom .. import search\ndef _hidden(): ...",
