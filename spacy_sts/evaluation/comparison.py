@@ -14,6 +14,7 @@ from wasabi import table as format_table
 
 from ..arrays.pairs import Pairs
 from ..errors import import_extra
+from ..scorer.labels import is_yes_no
 from ..storage.files import whole_file
 from .metrics import pearson, rescaled, spearman
 
@@ -95,7 +96,7 @@ def compare(pairs: Pairs, scores: Mapping[str, np.ndarray], misses: int) -> dict
             "pearson": _interval(pearsons[m]),
             "lead": _interval(spearmans[m] - spearmans[0]),
         }
-        if len(np.unique(gold)) == 2:
+        if is_yes_no(gold, (gold.min(), gold.max())):
             methods[name]["best_f1"] = _best_threshold(scores[name], gold == gold.max())
     first = next(iter(scores.values()))
     worst = np.argsort(-np.abs(rescaled(first, gold) - gold), kind="stable")[:misses]
