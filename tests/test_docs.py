@@ -1,4 +1,4 @@
-"""The manual's `python` and `sh` examples run, and what they say they print is what they print."""
+"""The manual's examples run and print what they say, and its reference and links are complete."""
 
 import re
 import shlex
@@ -6,6 +6,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+import spacy
+from spacy.language import Language
+
+import spacy_sts
+from spacy_sts.components import factories
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -42,3 +47,27 @@ def test_links_lead_somewhere():
                     page.name,
                     anchor,
                 )
+
+
+def test_the_readme_links_to_every_page():
+    readme = (ROOT / "README.md").read_text("utf8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def public_names():
+    """The package's exports, and each factory with its config keys and extensions."""
+    yield from spacy_sts.__all__
+    yield from (f"index.{name}" for name in vars(spacy_sts.Index) if not name.startswith("_"))
+    for factory, function in spacy.registry.factories.get_all().items():
+        if function.__module__ == factories.__name__:
+            meta = Language.get_factory_meta(factory)
+            yield from (factory, *meta.default_config)
+            yield from (name for name in meta.assigns if not name.startswith("span."))
+    for file in ROOT.glob("spacy_sts/**/*.py"):
+        yield from re.findall(r'"(SPACY_STS_\w+)"', file.read_text("utf8"))
+
+
+def test_the_api_reference_lists_every_public_name():
+    listed = set(re.findall(r"`([\w.]+)[`(]", (ROOT / "docs" / "api.md").read_text("utf8")))
+    names = set(public_names())
+    assert len(names) > 40 and names - listed == set()
