@@ -9,7 +9,7 @@ import re
 import warnings
 import zlib
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from datetime import datetime, time
 from itertools import islice, repeat, zip_longest
@@ -27,7 +27,7 @@ from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
 from ...errors import InputError
-from .cells import ErrorCode
+from .cells import ErrorCode, RichCell, is_empty
 from .excel_cells import ExcelCell, Look, unescape
 from .layout import SAMPLE_ROWS, find_header, lay_out, no_header_error, non_empty, width
 from .table import MAX_BYTES, Record, RequiredColumns, Table
@@ -45,6 +45,10 @@ _LINK_FORMULA = re.compile(r'=HYPERLINK\(\s*"([^"]+)"\s*[,)]', re.IGNORECASE)
 _FORMAT_LITERALS = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.')
 # The formats of postcodes and part numbers, such as 00000 or 000-0000.
 _ZERO_PADDED = re.compile(r"0(?:[- ]?0)+")
+# The cell of a formula that was calculated as "".
+_EMPTY_RESULT = RichCell(None)
+# Libraries set this on a workbook whose formulas they did not calculate. Excel clears it.
+_NOT_CALCULATED = re.compile(rb'fullCalcOnLoad="(?:1|true)"')
 
 
 def read_excel(path: Path, required: RequiredColumns, *, sheet: str | None, header: bool) -> Table:
@@ -56,7 +60,7 @@ def read_excel(path: Path, required: RequiredColumns, *, sheet: str | None, head
             _check_container(file, path)
             with closing(_Workbook(file)) as book:
                 name, position = _choose_sheet(book, path, required, sheet, header)
-                records = _rectangular(list(book.records(name)))
+                records = _rectangular(_table_records(book.records(name), position))
                 table = lay_out(str(path), records, position, "row")
                 book.apply_ranges(name, table)
                 return table
@@ -96,7 +100,8 @@ def _choose_sheet(
                 f"{path} has no sheet '{sheet}'. Give --sheet one of: {', '.join(names)}."
             )
     samples = {
-        name: _rectangular(list(islice(book.records(name), SAMPLE_ROWS))) for name in candidates
+        name: _rectangular(list(islice(non_empty(book.records(name)), SAMPLE_ROWS)))
+        for name in candidates
     }
     samples = {name: sample for name, sample in samples.items() if sample}
     headers = {name: find_header(samples[name], required) if header else None for name in samples}
@@ -114,6 +119,23 @@ def _choose_sheet(
     if book.hidden and sheet is None:
         message += f" A hidden sheet is read only if --sheet names it: {', '.join(book.hidden)}."
     raise InputError(message)
+
+
+def _table_records(records: Iterable[Record], header: int | None) -> list[Record]:
+    """Leave out the empty rows, except those amid the data whose formulas gave "".
+
+    Such a row is a record with its texts missing. Below the data, it is a formula that was filled
+    down further than needed.
+    """
+    kept: list[Record] = []
+    blank: list[Record] = []
+    for record in records:
+        if not all(map(is_empty, record[1])):
+            kept += [*blank, record]
+            blank = []
+        elif _EMPTY_RESULT in record[1] and (header is None or len(kept) > header):
+            blank.append(record)
+    return kept
 
 
 def _rectangular(records: list[Record]) -> list[Record]:
@@ -135,6 +157,8 @@ class _Workbook:
         self._archive, self._values = reader.archive, reader.wb
         self._parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
         self._formulas: Any = None
+        settings = self._archive.read(reader.parser.workbook_part_name)
+        self._calculated = not _NOT_CALCULATED.search(settings)
         self._looks: dict[tuple[int, ...], Look] = {}
         sheets = self._values.worksheets
         self.visible = [sheet.title for sheet in sheets if sheet.sheet_state == "visible"]
@@ -144,14 +168,14 @@ class _Workbook:
         self._values.close()
 
     def records(self, name: str) -> Iterator[Record]:
-        """Yield a sheet's rows that are not empty, with their numbers."""
+        """Yield a sheet's rows with their numbers."""
         sheet = self._values[name]
         sheet.reset_dimensions()  # the stored ones are often wrong, and would cut rows off
         rows = (
             [self._cell(cell, formula) for cell, formula in zip_longest(cells, formulas)]
             for cells, formulas in zip(sheet.rows, self._formula_rows(name))
         )
-        return non_empty(enumerate(rows, start=1))
+        return enumerate(rows, start=1)
 
     def _formula_rows(self, name: str) -> Iterator[tuple[Any, ...]]:
         """openpyxl gives either values or formulas, so a sheet that has formulas is read twice."""
@@ -163,10 +187,13 @@ class _Workbook:
         return self._formulas[name].values
 
     def _cell(self, cell: Any, formula: Any) -> Any:
+        """Convert one of openpyxl's cells. formula: what was typed in it, if it has one."""
         stored = cell.value
-        # A formula that gave "" has the type "str". One that was never calculated has no value
-        # and no type, so its text is all that there is.
-        if stored is None and cell.data_type != "str":
+        if stored is None and cell.data_type == "str":
+            return _EMPTY_RESULT
+        # A formula that was never calculated has no value, or the 0 that XlsxWriter puts in its
+        # place, so its text is all that there is.
+        if stored is None or (stored == 0 and not self._calculated and _is_formula(formula)):
             stored = _as_typed(formula)
         if stored is None:
             return None
@@ -202,7 +229,7 @@ class _Workbook:
         for reference, target in links:
             for cells, column in _covered(table, reference):
                 cell = cells[column]
-                if cell is not None:
+                if not is_empty(cell):
                     plain = not isinstance(cell, ExcelCell)
                     cells[column] = cell = ExcelCell(cell, cell, Look()) if plain else cell
                     cell.link = target
@@ -244,6 +271,10 @@ def _covered(table: Table, reference: str) -> Iterator[tuple[list[Any], int]]:
     for cells in table.rows[bisect_left(table.lines, top) : bisect_right(table.lines, bottom)]:
         for column in range(left - 1, min(right, len(cells))):
             yield cells, column
+
+
+def _is_formula(content: Any) -> bool:
+    return isinstance(content, str | ArrayFormula)  # a cell whose value is a number holds no text
 
 
 def _as_typed(formula: Any) -> str | None:

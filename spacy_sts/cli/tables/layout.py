@@ -36,7 +36,8 @@ def find_header(records: Sequence[Record], required: RequiredColumns) -> int | N
     naming = [i for i, cells in enumerate(top[: MAX_TITLE_ROWS + 1]) if required.match(cells)]
     headers = [i for i in naming if _is_title(top[:i], top[i], top[i + 1 :])]
     # A title may consist of a column's name, such as "Question", and a header has more cells.
-    wide = [i for i in headers if width(top[i]) > 1]
+    # The last row has no body to show that the table is that wide.
+    wide = [i for i in headers if width(top[i]) > 1 and i + 1 < len(top)]
     return next(iter(wide or headers), None)
 
 

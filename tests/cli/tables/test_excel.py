@@ -1,0 +1,150 @@
+"""Workbooks are read as Excel shows them, and what passes through keeps its look."""
+
+import csv
+import io
+import re
+from datetime import date, datetime
+from pathlib import Path
+from zipfile import ZipFile
+
+import openpyxl
+import pytest
+from openpyxl.styles import Font
+
+from spacy_sts.cli.inputs import read_texts
+from spacy_sts.cli.tables.reading import Dialect
+from spacy_sts.cli.tables.writing import write_table
+from spacy_sts.errors import InputError
+
+FILES = Path(__file__).with_name("files")
+
+
+def rows(ran):
+    return list(csv.DictReader(io.StringIO(ran.out)))
+
+
+def workbook(*content):
+    book = openpyxl.Workbook()
+    for row in content:
+        book.active.append(row)
+    return book
+
+
+def save(book, file, edits=None):
+    """Save a workbook, with patterns in its XML replaced by what another program would write."""
+    book.save(packed := io.BytesIO())
+    with ZipFile(packed) as source, ZipFile(file, "w") as target:
+        for name in source.namelist():
+            content = source.read(name).decode()
+            for pattern, replacement in (edits or {}).items():
+                content = re.sub(pattern, replacement, content)
+            target.writestr(name, content)
+    return file
+
+
+def read(file, **dialect):
+    return read_texts(file, None, "--text", Dialect(**dialect))
+
+
+def test_a_formula_calculated_as_empty_is_an_empty_cell(command):
+    ran = command("score", FILES / "blank-formula.xlsx")
+    blank, whole = rows(ran)
+    assert set(blank.values()) == {""} and float(whole["score"]) > 4
+    assert "empty score: row 2 of" in ran.err
+
+
+def test_empty_formulas_above_and_below_the_table_are_no_rows(tmp_path):
+    empty = ['=""']
+    book = workbook(empty, ["text"], empty, ["a"], [], [" "], empty, ["b"], empty, empty)
+    table, texts = read(save(book, tmp_path / "f.xlsx", {r'( r="A\d+")><f>': r'\1 t="str"><f>'}))
+    assert texts == ["", "a", "", "b"] and table.lines == [3, 4, 7, 8]
+    for suffix in ("csv", "jsonl", "xlsx", "parquet"):
+        write_table(table.extended({"n": range(4)}), tmp_path / f"out.{suffix}")
+        assert read(tmp_path / f"out.{suffix}")[1] == texts
+
+
+@pytest.mark.parametrize(
+    "value, calculated, expected",
+    [("", False, "=1-1"), ("0", False, "=1-1"), ("0", True, "0"), ("7", False, "7")],
+    ids=["openpyxl", "XlsxWriter", "Excel", "a value given to XlsxWriter"],
+)
+def test_a_formula_is_its_value_if_it_was_calculated(tmp_path, value, calculated, expected):
+    edits = {"<v ?/>|<v></v>": f"<v>{value}</v>"}
+    if calculated:
+        edits[' fullCalcOnLoad="1"'] = ""
+    file = save(workbook(["text"], ["=1-1"], [0]), tmp_path / "f.xlsx", edits)
+    assert read(file)[1] == [expected, "0"]
+
+
+def test_an_array_formula_is_read_as_typed(command):
+    (row,) = rows(command("dedupe", FILES / "array-formula.xlsx"))
+    assert row["x"] == "=SUM(C1:C2*D1:D2)"
+
+
+def test_a_merged_cell_holds_for_all_its_rows(command):
+    found = rows(command("dedupe", FILES / "merged.xlsx", "--within", "product"))
+    assert [row["product"] for row in found] == ["shop"] * 3 + ["app"] * 2
+    assert [row["kept_row"] for row in found] == list("12145")
+
+
+def test_a_merged_title_is_still_a_title(tmp_path):
+    book = workbook(["Report"], ["id", "text"], [1, "a"])
+    book.active.merge_cells("A1:B1")
+    table, texts = read(save(book, tmp_path / "f.xlsx"))
+    assert (table.title_rows, texts) == (1, ["a"])
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+def test_a_hidden_sheet_is_read_only_by_name(tmp_path, state):
+    book = workbook(["text"], ["shown"])
+    old = book.create_sheet("Old")
+    old["A1"], old["A2"], old.sheet_state = "text", "hidden", state
+    file = save(book, tmp_path / "f.xlsx")
+    assert read(file)[1] == ["shown"] and read(file, sheet="old")[1] == ["hidden"]
+    book.active["A1"] = "notes"
+    with pytest.raises(InputError, match="only if --sheet names it: Old"):
+        read(save(book, file))
+
+
+def test_other_kinds_of_workbook_are_named(tmp_path):
+    strict = {
+        "schemas.openxmlformats.org/officeDocument/2006": "purl.oclc.org/ooxml/officeDocument",
+        "schemas.openxmlformats.org/spreadsheetml/2006": "purl.oclc.org/ooxml/spreadsheetml",
+    }
+    file = save(workbook(["text"], ["a"]), tmp_path / "f.xlsx", strict)
+    with pytest.raises(InputError, match="Strict Open XML.*Save As"):
+        read(file)
+    file.write_bytes(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600))
+    with pytest.raises(InputError, match="has a password"):
+        read(file)
+
+
+def test_codes_shares_and_dates_look_as_they_did(command):
+    command("dedupe", FILES / "formats.xlsx", "-o", "out.xlsx")
+    written = openpyxl.load_workbook("out.xlsx").active[2][:3]
+    assert [(cell.value, cell.number_format) for cell in written] == [
+        (501, "00000"),
+        (0.15, "0%"),
+        (datetime(2024, 3, 4), "yyyy-mm-dd"),
+    ]
+    (row,) = rows(command("dedupe", FILES / "formats.xlsx"))
+    assert (row["zip"], row["share"], row["opened"]) == ("00501", "0.15", "2024-03-04")
+
+
+def test_links_and_fonts_follow_their_rows_through_a_match(command):
+    workbook(["text"], ["A dog barks."], ["Rain fell."], ["A dog is barking."]).save("left.xlsx")
+    right = workbook(
+        ["text", "page", "seen"],
+        ["Rain fell.", "weather", datetime(2024, 3, 4, 9, 30)],
+        ["A dog barks.", "pets", date(2024, 3, 5)],
+    )
+    right.active["B2"].hyperlink = "https://example.com/rain"
+    right.active["B3"].hyperlink = "https://example.com/dogs"
+    right.active["B3"].font = Font(bold=True)
+    right.save("right.xlsx")
+    command("match", "left.xlsx", "right.xlsx", "-o", "out.xlsx")
+    sheet = openpyxl.load_workbook("out.xlsx").active
+    dogs, rain = ("https://example.com/dogs", True), ("https://example.com/rain", False)
+    assert [(cell.hyperlink.target, cell.font.b) for cell in sheet["D"][1:]] == [dogs, rain, dogs]
+    seen = [row["match_seen"] for row in rows(command("match", "left.xlsx", "right.xlsx"))]
+    assert seen[:2] == ["2024-03-05", "2024-03-04 09:30:00"]
