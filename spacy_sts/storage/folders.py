@@ -155,6 +155,7 @@ def _manifest_stamp(path: Path) -> tuple[int, int] | None:
 
 
 def read_manifest(path: Path) -> dict[str, Any]:
+    """Return a model's manifest, or say what the path holds instead."""
     remedy = "Give a folder that spacy-sts wrote, or copy or build it again."
     if not path.exists():
         raise InputError(f"There is no model at {path}. {remedy}")

@@ -148,6 +148,7 @@ class StoredModel:
 
     @classmethod
     def _class_for(cls, kind: str, version: int, source: str) -> type["StoredModel"]:
+        """Return the class that opens this kind and version, if the caller asked for that kind."""
         if cls is not StoredModel and kind != cls.kind:
             raise InputError(
                 f"{source} holds a model of the kind '{kind}', and '{cls.kind}' is needed "

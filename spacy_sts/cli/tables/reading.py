@@ -11,7 +11,7 @@ from ...errors import InputError
 from .delimited import read_delimited
 from .jsonl import read_jsonl
 from .parquet import read_parquet
-from .table import MAX_BYTES, MAX_ROWS, RequiredColumns, Table, check_row_count
+from .table import LINE_BREAK, MAX_BYTES, MAX_ROWS, RequiredColumns, Table, check_row_count
 
 EXCEL = (".xlsx", ".xlsm")
 JSONL = (".jsonl", ".ndjson", ".json")
@@ -19,8 +19,6 @@ PARQUET = ".parquet"
 _PLAIN_TEXT = (".txt", ".text")
 _UNSUPPORTED = (".xls", ".xlsb", ".ods", ".numbers", ".gz", ".zip", ".pdf", ".docx")
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";"}
-# Not splitlines(), which also cuts at characters that texts may hold.
-_LINE_BREAK = re.compile(r"\r\n?|\n")
 _LINE_CONTENT = re.compile(r"\S[^\r\n]*")  # matches once in each line that is not blank
 
 
@@ -79,7 +77,7 @@ def decode(data: bytes, source: str, encoding: str) -> str:
         raise InputError(f"There is no encoding called '{encoding}'. {remedy}") from None
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(encoding, errors="replace")
-        line = len(_LINE_BREAK.findall(before)) + 1
+        line = len(LINE_BREAK.findall(before)) + 1
         raise InputError(f"Line {line} of {source} is not {encoding} text. {remedy}") from None
     if "\0" in text:
         raise InputError(f"{source} holds a NUL, so it is not {encoding} text. {remedy}")
@@ -89,6 +87,7 @@ def decode(data: bytes, source: str, encoding: str) -> str:
 def _read_text(
     text: str, source: str, suffix: str, required: RequiredColumns, dialect: Dialect, lines: bool
 ) -> Table:
+    """Read a decoded file as JSONL, as one text a line, or as delimited cells."""
     if not text or text.isspace():
         raise InputError(f"{source} is empty. Give a file with at least one row.")
     if suffix in JSONL or (not suffix and re.match(r'\s*\{"', text)):
@@ -116,5 +115,5 @@ def _delimiter(given: str | None) -> str | None:
 def _numbered_lines(text: str, source: str) -> Iterator[tuple[int, str]]:
     """Yield the lines that are not blank. Too many are refused before any is kept."""
     check_row_count(sum(map(bool, islice(_LINE_CONTENT.finditer(text), MAX_ROWS + 1))), source)
-    numbered = enumerate(_LINE_BREAK.split(text), start=1)
+    numbered = enumerate(LINE_BREAK.split(text), start=1)
     return ((number, line) for number, line in numbered if line.strip())

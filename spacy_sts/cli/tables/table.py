@@ -11,9 +11,11 @@ from .cells import ErrorCode, as_text
 
 MAX_ROWS = 5_000_000
 MAX_BYTES = 2_000_000_000
+# Not splitlines(), which also cuts at characters that texts may hold.
+LINE_BREAK = re.compile(r"\r\n?|\n")
 
 _YES_AND_NO = {"yes": 1.0, "y": 1.0, "true": 1.0, "no": 0.0, "n": 0.0, "false": 0.0}
-_LINE_BREAK = re.compile(r"\r\n?|\n")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _PLACES_LISTED = 5
 
 Record = tuple[int, list[Any]]  # the line or row of the file where it starts, and its cells
@@ -47,9 +49,6 @@ class RequiredColumns(NamedTuple):
         """Return the first choice whose names are all in the header."""
         keys = set(map(name_key, header))
         return next((names for names in self.choices if keys >= set(map(name_key, names))), None)
-
-
-Wanted = RequiredColumns
 
 
 @dataclass
@@ -132,6 +131,11 @@ class Table:
                 f"The column '{name}' has yes or no on {self.place(answered[0])}, and a number on "
                 f"{self.place(graded[0])}. Use one kind, and leave an unsure row empty."
             )
+        if (row := _doubtful_comma(words, numbers)) is not None:
+            raise InputError(
+                f"{sentence_case(self.place(row))} has '{words[row]}' in the column '{name}', "
+                "where the comma may mark thousands or decimals. Write the labels without commas."
+            )
         return numbers
 
     def columns_with(self, names: Iterable[str]) -> list[str]:
@@ -153,14 +157,26 @@ def _as_number(word: str) -> float:
     """Read a label, whose decimal point may be a comma. NaN if it is no number."""
     if word in _YES_AND_NO:
         return _YES_AND_NO[word]
+    if "_" in word:  # Python would read 1_0 as ten
+        return math.nan
     try:
         return float(word.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         return math.nan
 
 
+def _doubtful_comma(words: Sequence[str], numbers: Sequence[float]) -> int | None:
+    """Return the first row like "1,000", if the column suggests that its comma is not decimal."""
+    with_comma = [row for row, word in enumerate(words) if "," in word]
+    if not with_comma or not all(_THOUSANDS.fullmatch(words[row]) for row in with_comma):
+        return None
+    others = ((word, number) for word, number in zip(words, numbers) if "," not in word)
+    doubtful = any("." in word or abs(number) >= 100 for word, number in others)
+    return with_comma[0] if doubtful else None
+
+
 def _line_breaks(rows: Iterable[Sequence[Any]]) -> int:
-    return sum(len(_LINE_BREAK.findall(" ".join(map(as_text, row)))) for row in rows)
+    return sum(len(LINE_BREAK.findall(" ".join(map(as_text, row)))) for row in rows)
 
 
 def _numbered(noun: str, numbers: Sequence[int], more: int) -> str:

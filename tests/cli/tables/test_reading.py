@@ -131,6 +131,25 @@ def test_yes_and_no_do_not_mix_with_grades(tmp_path):
         read(tmp_path, content.format("3")).table.numbers("n")
 
 
+@pytest.mark.parametrize(
+    "labels, expected",
+    [
+        (["3,125", "5"], [3.125, 5]),
+        (["1,250", "100", "7,5"], [1.25, 100, 7.5]),
+        (["1,000", "950"], "thousands or decimals"),
+        (["1,000", "2.5"], "thousands or decimals"),
+        (["1_0", "5"], "has '1_0'"),
+    ],
+)
+def test_a_label_is_not_misread(tmp_path, labels, expected):
+    table = read(tmp_path, "text1;text2;n\n" + "".join(f"a;b;{n}\n" for n in labels)).table
+    if isinstance(expected, str):
+        with pytest.raises(InputError, match=f"Line 2 .*{expected}"):
+            table.numbers("n")
+    else:
+        assert table.numbers("n") == expected
+
+
 def test_a_cell_of_data_is_not_taken_for_the_header(tmp_path):
     (tmp_path / "f.csv").write_text(
         "id,type,summary\n1,Bug,crash\n2,Question,how to pay\n3,Bug,jam\n"
