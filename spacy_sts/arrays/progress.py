@@ -3,8 +3,9 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from importlib import import_module
 from typing import Any
 
 from tqdm import tqdm
@@ -27,13 +28,30 @@ def progress_bar(
     It is drawn on a terminal, in a notebook, and by a command. SPACY_STS_PROGRESS=0 hides it
     everywhere, and SPACY_STS_PROGRESS=1 draws it everywhere. `options` go to tqdm.
     """
-    watched = _is_watched()
-    wanted = _setting()
-    if wanted is None:
-        wanted = watched or _in_command.get()
-    defaults = {"delay": _DELAY_SECONDS, "mininterval": 0.1 if watched else _LOG_INTERVAL_SECONDS}
-    hidden = not (shown and wanted) or sys.stderr is None  # pythonw.exe has no standard error
-    return tqdm(items, desc=label, disable=hidden, **(defaults | options))
+    interval = 0.1 if _is_watched() else _LOG_INTERVAL_SECONDS
+    defaults = {"delay": _DELAY_SECONDS, "mininterval": interval}
+    return tqdm(items, desc=label, disable=not (_is_wanted() and shown), **(defaults | options))
+
+
+@contextmanager
+def hugging_face_progress() -> Iterator[None]:
+    """Hide the bars of the Hub's client and of transformers wherever ours would be hidden.
+
+    Import the library first. Its setting is global, so it is put back afterwards.
+    """
+    with ExitStack() as restore:
+        if not _is_wanted():
+            hub = import_module("huggingface_hub.utils")
+            was_off = hub.are_progress_bars_disabled()
+            # This runs last, as transformers' switch also moves the Hub's.
+            restore.callback(hub.disable_progress_bars if was_off else hub.enable_progress_bars)
+            hub.disable_progress_bars()
+            if "transformers" in sys.modules:
+                transformers = import_module("transformers.utils.logging")
+                if transformers.is_progress_bar_enabled():
+                    restore.callback(transformers.enable_progress_bar)
+                    transformers.disable_progress_bar()
+        yield
 
 
 @contextmanager
@@ -44,6 +62,13 @@ def progress_in_logs() -> Iterator[None]:
         yield
     finally:
         _in_command.reset(token)
+
+
+def _is_wanted() -> bool:
+    if sys.stderr is None:  # as under pythonw.exe
+        return False
+    setting = _setting()
+    return (_is_watched() or _in_command.get()) if setting is None else setting
 
 
 def _is_watched() -> bool:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..arrays.progress import hugging_face_progress
 from ..arrays.threads import thread_map
 from ..errors import InputError, import_extra
 from .wordpiece import fold, split_word
@@ -183,7 +184,8 @@ def _download(hub: Any, repository: str, file: str, pin: _Pin | None) -> Path:
         try:
             path = hub.hf_hub_download(repository, file, revision=revision, local_files_only=True)
         except OSError:  # not cached yet
-            path = hub.hf_hub_download(repository, file, revision=revision)
+            with hugging_face_progress():
+                path = hub.hf_hub_download(repository, file, revision=revision)
     except (OSError, ValueError) as error:
         raise InputError(
             f"{file} of {repository} could not be fetched from the Hugging Face Hub ({error}). "
