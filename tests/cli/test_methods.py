@@ -1,0 +1,87 @@
+"""`--pipeline` scores with the user's own components, whatever their names, and even if disabled."""
+
+import csv
+import io
+import json
+
+import numpy as np
+import pytest
+import spacy
+from samples import sentences
+
+from spacy_sts.cli.methods import load_method, pipeline_for
+from spacy_sts.vectors.mixture import Mixture
+
+LEFT, RIGHT = sentences(40, seed=1), sentences(40, seed=2)
+# A user for whom only the subject counts.
+LABELS = [4.5 if a.split()[0] == b.split()[0] else 0.5 for a, b in zip(LEFT, RIGHT)]
+
+
+@pytest.fixture(scope="module")
+def fitted(tmp_path_factory):
+    """A saved pipeline whose fitted scorer is called `mine`, and is disabled."""
+    nlp, folder = spacy.blank("en"), tmp_path_factory.mktemp("fitted")
+    nlp.add_pipe("sentencizer", name="sts")
+    nlp.add_pipe("sts", name="mine").fit(nlp.pipe(LEFT), nlp.pipe(RIGHT), LABELS)
+    nlp.disable_pipe("mine")
+    nlp.to_disk(folder)
+    return folder
+
+
+@pytest.fixture
+def pairs(command):
+    with open("f.csv", "w", newline="") as file:
+        csv.writer(file).writerows([("text1", "text2", "label"), *zip(LEFT, RIGHT, LABELS)])
+    return "f.csv"
+
+
+def scores(ran):
+    return [float(row["score"]) for row in csv.DictReader(io.StringIO(ran.out))]
+
+
+@pytest.mark.parametrize("method", ["sts", "sts-encoder"])
+def test_a_renamed_and_disabled_scorer_is_used(command, pairs, fitted, method):
+    run = "score", pairs, "--method", method
+    found = scores(command(*run, "--pipeline", fitted))
+    assert found == scores(command(*run, "--model", fitted / "mine"))
+    other = {"sts": run, "sts-encoder": ("score", pairs, "--pipeline", fitted)}[method]
+    assert found != scores(command(*other))
+
+
+def test_cross_validation_starts_from_the_pipelines_model(command, pairs, fitted):
+    def result(*options):
+        ran = command("evaluate", pairs, "--method", "sts-fitted", "--json", *options)
+        return json.loads(ran.out)["methods"]["sts-fitted"]
+
+    assert result("--pipeline", fitted) == result("--model", fitted / "mine") != result()
+
+
+def test_model_goes_before_the_pipelines_own(command, pairs, fitted, sts):
+    sts.get_pipe("sts").to_disk("shipped")
+    ran = command("score", pairs, "--pipeline", fitted, "--model", "shipped")
+    assert scores(ran) == scores(command("score", pairs))
+
+
+def test_of_several_scorers_the_fitting_one_is_used_and_named(tmp_path, capsys):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sts", name="slow", config={"encoder": True})
+    nlp.add_pipe("sts", name="fast")
+    nlp.add_pipe("sts", name="old")
+    nlp.disable_pipe("old")
+    nlp.to_disk(tmp_path)
+    for method, name in (("sts", "fast"), ("sts-encoder", "slow")):
+        assert pipeline_for(method, str(tmp_path), {}).pipe_names == [name]
+        assert f"using '{name}'" in capsys.readouterr().err
+
+
+def test_the_papers_components_are_found_by_factory(new_parser, tmp_path):
+    nlp = new_parser()
+    nlp.add_pipe("sts_vectors", name="space")
+    mixture = nlp.add_pipe("sts_mixture", name="weights")
+    shipped = mixture.stored
+    mixture.stored = Mixture(shipped.meta, {"weights": shipped.arrays["weights"] / 2})
+    expected = mixture.pairs(list(nlp.pipe(LEFT[:3])), list(nlp.pipe(RIGHT[:3])))
+    nlp.select_pipes(disable=["space", "weights"])
+    nlp.to_disk(tmp_path)
+    found = load_method("mixture", str(tmp_path), {})(LEFT[:3], RIGHT[:3])
+    np.testing.assert_allclose(found, expected, atol=1e-5)
