@@ -4,7 +4,7 @@ import hashlib
 import shutil
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -88,7 +88,7 @@ def _count_shards(
     running: dict[Future[Counts], Path] = {}
 
     def finished() -> Iterator[Counts]:
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
+        for future in workers.wait(running):
             future.result().to_disk(running.pop(future))
             yield future.result()
 
