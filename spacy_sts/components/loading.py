@@ -31,6 +31,13 @@ def load_pipeline(name: str, exclude: Sequence[str] = ("ner",)) -> Language:
             f"download {name}, or give --pipeline a folder or a name such as blank:en. "
             f"spaCy said: {error}"
         ) from None
+    except InputError:  # from one of our components, which names its own remedy
+        raise
+    except Exception as error:  # a damaged file or an unknown factory fails in many ways
+        raise InputError(
+            f"The spaCy pipeline '{name}' could not be loaded. Install the packages that its "
+            f"components come from, or save it again. spaCy said: {error}"
+        ) from None
 
 
 def tokenize(nlp: Language, text: str) -> Doc:

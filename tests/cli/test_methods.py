@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -85,3 +86,16 @@ def test_the_papers_components_are_found_by_factory(new_parser, tmp_path):
     nlp.to_disk(tmp_path)
     found = load_method("mixture", str(tmp_path), {})(LEFT[:3], RIGHT[:3])
     np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "file, old, new",
+    [("config.cfg", b'"sentencizer"', b'"absent"'), ("tokenizer", b"exceptions", b"")],
+)
+def test_a_pipeline_that_cannot_be_loaded_gets_a_message(command, pairs, file, old, new):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer", name="sentences")
+    nlp.to_disk("mine")
+    path = Path("mine", file)
+    path.write_bytes(path.read_bytes().replace(old, new))
+    command("score", pairs, "--pipeline", "mine", fails="or save it again")
