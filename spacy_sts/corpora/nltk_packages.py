@@ -21,7 +21,8 @@ def nltk_corpus(name: str, package: str | None = None) -> Any:
         raise InputError(
             f"The NLTK data package '{package}' was not found. Get it with: "
             f"python -m nltk.downloader {package}, or set NLTK_DATA to a folder that holds it. "
-            "NLTK passes over files that others may write to: chmod -R go-w mends those."
+            "NLTK passes over files that others own or may write to, so take a copy of those with "
+            "cp -r, and run chmod -R go-w on it."
         ) from None
     return reader
 
