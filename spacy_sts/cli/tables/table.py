@@ -131,9 +131,9 @@ class Table:
                 f"The column '{name}' has yes or no on {self.place(answered[0])}, and a number on "
                 f"{self.place(graded[0])}. Use one kind, and leave an unsure row empty."
             )
-        if (row := _doubtful_comma(words, numbers)) is not None:
+        if (odd := _doubtful_comma(words, numbers)) is not None:
             raise InputError(
-                f"{sentence_case(self.place(row))} has '{words[row]}' in the column '{name}', "
+                f"{sentence_case(self.place(odd))} has '{words[odd]}' in the column '{name}', "
                 "where the comma may mark thousands or decimals. Write the labels without commas."
             )
         return numbers
