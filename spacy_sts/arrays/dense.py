@@ -1,11 +1,14 @@
-"""Dot products of dense vectors.
+"""Arithmetic on dense vectors.
 
 Not BLAS: it starts threads of its own, and its rounding depends on the shape of the batch.
 """
 
 import numpy as np
 
-from .kernels import kernel
+from .kernels import kernel, run
+
+# The seconds that the interpreter takes to multiply and add one element, for `run`.
+STEP_SECONDS = 2e-7
 
 
 @kernel
@@ -17,8 +20,7 @@ def dot(x: np.ndarray, y: np.ndarray) -> np.float32:
 
 
 @kernel
-def dots(few: np.ndarray, many: np.ndarray) -> np.ndarray:
-    """few @ many.T, reading `many` once."""
+def _dots(few: np.ndarray, many: np.ndarray) -> np.ndarray:
     out = np.empty((len(few), len(many)), np.float32)
     for j in range(len(many)):
         for i in range(len(few)):
@@ -26,6 +28,12 @@ def dots(few: np.ndarray, many: np.ndarray) -> np.ndarray:
     return out
 
 
+def dots(few: np.ndarray, many: np.ndarray) -> np.ndarray:
+    """Return few @ many.T, reading `many` only once."""
+    return run(_dots, few, many, seconds=few.size * len(many) * STEP_SECONDS)
+
+
 def unit(vectors: np.ndarray) -> np.ndarray:
-    """Each row at length 1. A zero row stays zero."""
-    return vectors / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-12)[:, None]
+    """Scale each row to length 1. A zero row stays zero."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return vectors / np.maximum(lengths, 1e-12)[:, None]

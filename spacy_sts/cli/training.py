@@ -14,10 +14,13 @@ from ..evaluation.report import publish
 from ..scorer.model import TOPS, Scorer
 from ..storage.models import SHIPPED, check_target
 from ..training.scorer import distilling, heads
-from ..training.scorer.teachers import JUDGE, TEACHER, Judge, Teacher
+from ..training.scorer.labelling import Sizes, Teachers
+from ..training.scorer.spellings import with_lookalikes
+from ..training.scorer.teachers import TEACHER, Teacher
 from . import options
-from .inputs import note, read_labelled
+from .inputs import read_labelled
 from .labels import fit_scorer
+from .messages import note
 from .methods import RECIPES, method_name, scorer_pipeline
 from .tables.reading import Dialect
 
@@ -82,7 +85,10 @@ def distill(
     shipped = Scorer.from_disk(SHIPPED / "en_scorer")
     related = shipped.table if nlp.lang == "en" and not from_scratch else None
     start = related if teacher == shipped.table.meta["teacher"] else None
-    table = distilling.distill(nlp, texts, Teacher(teacher, cache), min_count, start, related)
+    taught_by, stop_words = Teacher(teacher, cache), nlp.Defaults.stop_words
+    table = distilling.distill(
+        str(nlp.lang), stop_words, texts, taught_by, min_count, start, related
+    )
     kept = {n: head for n, head in shipped.parts.items() if nlp.lang == "en" or n in TOPS}
     sources = [*(shipped.meta["sources"] if start else []), *source.names]
     Scorer({"lang": nlp.lang, "sources": sources}, parts={**kept, "table": table}).to_disk(output)
@@ -98,15 +104,17 @@ def train_heads(
 ) -> None:
     """Train the English heads from scratch, on the gold training sets and model-labelled pairs."""
     check_target(output, Scorer)
-    nlp, source = scorer_pipeline(model), Corpus(genres)
-    scorer, teacher = nlp.get_pipe("sts").stored, Teacher(TEACHER, cache)  # type: ignore[attr-defined]
+    source, teachers = Corpus(genres), Teachers.default(cache)
+    scorer = Scorer.from_disk(model or SHIPPED / "en_scorer")
     texts = {file.name: list(Corpus(file).texts()) for file in source.files}
-    silver = heads.model_labelled(texts, gold, teacher, Judge(JUDGE, cache))
-    trained = scorer.with_parts(**heads.train_heads(nlp, scorer.table, silver, gold, teacher))
-    labels = ["STS Benchmark, training set", "CLSS 2014, training sets", f"labels by {JUDGE}"]
+    table = with_lookalikes(scorer.table, teachers.encoder)
+    trained = scorer.with_parts(**heads.train_parts(table, texts, gold, teachers, Sizes()))
+    labels = ["STS Benchmark, training set", "CLSS 2014, training sets", "wordfreq"]
+    labels += [f"labels by {judge.name}" for judge in (teachers.judge, teachers.entailment)]
+    labels += [f"words proposed by {teachers.proposer.name}"]
     sources = list(dict.fromkeys([*scorer.meta["sources"], *source.names, *labels]))
     trained.with_meta(sources=sources).to_disk(output)
-    note(f"Wrote {output}, with {len(silver.gold):,} model-labelled pairs.")
+    note(f"Wrote {output}, with new heads.")
 
 
 def scorer_tables(

@@ -1,23 +1,17 @@
 """The model of a pipeline's `sts`, held apart from it for search, matching and classifying."""
 
 from collections.abc import Sequence
-from functools import cache
 from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
-import spacy
 from spacy.language import Language
 
 from ..errors import InputError
 from ..scorer.batch import Batch
 from ..scorer.encoder import load_encoder
 from ..scorer.model import Scorer, score
-from .loading import tokenize
-from .sts import Similarity, split_words
-
-READING = 0
-_blank = cache(spacy.blank)
+from .sts import Similarity
 
 
 def check_pipeline(nlp: Language) -> None:
@@ -72,8 +66,7 @@ class Snapshot(NamedTuple):
         """
         if self.encoder and encoded is None and len(texts):
             encoded = load_encoder().encode(texts)
-        docs = [tokenize(_blank(self.lang), text) for text in texts]
-        return Batch(self.scorer.table, split_words(self.scorer.table, docs)[0], encoded)
+        return Batch.of(self.scorer.table, texts, encoded)
 
     def vectors(self, batch: Batch) -> np.ndarray:
         """Return the (texts, dimensions) unit vectors by which candidates are found.

@@ -22,8 +22,10 @@ def adapt(head: Head, batch: Batch, labels: np.ndarray) -> Head:
     """
     count, top = len(labels), head.meta["top"]
     rows = np.arange(count)
-    labelled = features_of(batch, rows, rows + count)
-    mismatched = features_of(batch, rows, np.random.default_rng(0).permutation(count) + count)
+    labelled = features_of(batch, rows, rows + count, head.by_context)
+    mismatched = features_of(
+        batch, rows, np.random.default_rng(0).permutation(count) + count, head.by_context
+    )
     if set(labels) == {0, 1}:
         now = head.predict(labelled)
         labels = np.where(labels, now.clip(min=_LEAST_YES * top), now.clip(max=_MOST_NO * top))

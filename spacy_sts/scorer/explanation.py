@@ -1,19 +1,26 @@
 """Why two texts got their score, as plain data."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays.terms import canonical
+from ..arrays.kernels import interpreted
 from ..pages.picture import figure
 from .batch import Batch
-from .features.columns import BEST, LINK, NEGATED, OPPOSED, SWAPPED
-from .words import NEGATION, NUMBER
+from .features import columns as col
+from .features import conflicts as conflict
+from .text.chunks import Atom
+from .words import FUNCTION, NEGATION
 
 SIDES = ("left", "right")
 # The greedy order links nearly every word. Below this cosine, a link says nothing to a reader.
 _WEAKEST_LINK = 0.35
+_DUPLICATE = 4.0
+# With more words than this changed, a pair is apart as a whole and not for one word.
+_FEW_CHANGES = 2
+_SCOPE = 8  # the most words that one negation is taken to deny
 
 
 class Explanation(dict[str, Any]):
@@ -23,54 +30,127 @@ class Explanation(dict[str, Any]):
         return figure(self)
 
 
-def explain(
-    reading: Batch, score: float, tokens: Sequence[Sequence[str]], origins: np.ndarray
-) -> Explanation:
-    """reading: of two texts. tokens: each text's. origins: each word's token, in its own text."""
-    a, b = np.array([0]), np.array([1])
-    features = reading.features(a, b)
-    swapped = int(canonical(reading.signatures, a, b)[0][0])
-    rows = [slice(*features.offsets[side ^ swapped :][:2]) for side in (0, 1)]
-    places = [slice(*reading.terms.offsets[side:][:2]) for side in (0, 1)]
-    flags = [reading.words.flags[reading.terms.ids[place]] for place in places]
-    values, shares = [features.words[r] for r in rows], [features.shares[r] for r in rows]
+class Shown(NamedTuple):
+    """One text as its reader sees it."""
 
-    def word(side: int, i: int) -> dict[str, Any]:
-        index = int(origins[places[side]][i])
-        return {"text": tokens[side][index], "index": index}
+    text: str
+    words: Sequence[Atom]
+    tokens: Sequence[str]
+    token_starts: Sequence[int]  # among the text's characters
 
+    def word(self, i: int) -> dict[str, Any]:
+        """Describe word i by its own characters, and by the token that it starts in."""
+        _, start, end = self.words[i]
+        index = bisect_right(self.token_starts, start) - 1
+        return {"text": self.text[start:end], "index": index, "start": start, "end": end}
+
+
+class _Compared(NamedTuple):
+    """What the scorer found for each word of one text."""
+
+    flags: np.ndarray
+    features: np.ndarray
+    shares: np.ndarray
+    partners: np.ndarray
+    conflicts: np.ndarray
+
+    @property
+    def is_same(self) -> np.ndarray:
+        return (self.features[:, col.KEPT] > 0) | (self.features[:, col.JOINED] > 0)
+
+    @property
+    def is_linked(self) -> np.ndarray:
+        return (self.features[:, col.LINK] >= _WEAKEST_LINK) | (self.features[:, col.KEPT] > 0)
+
+
+def _compare(batch: Batch) -> list[_Compared]:
+    features = batch.features(np.array([0]), np.array([1]))
+    is_turned = int(batch.signatures[0] > batch.signatures[1])
+    compared = []
+    for side, ids in enumerate(np.split(batch.terms.ids, batch.terms.offsets[1:2])):
+        rows = slice(*features.offsets[side ^ is_turned :][:2])
+        found = (features.words, features.shares, features.partners, features.conflicts)
+        compared.append(_Compared(batch.words.flags[ids], *(array[rows] for array in found)))
+    return compared
+
+
+def _add_causes(sides: Sequence[_Compared]) -> None:
+    """Mark what keeps two nearly equal texts apart, when no rule has found a changed fact."""
+    changed = [~side.is_same for side in sides]
+    content = [words & (side.flags & FUNCTION == 0) for words, side in zip(changed, sides)]
+    if max(words.sum() for words in content) > _FEW_CHANGES or not sides[0].is_same.any():
+        return
+    for side, words, own in zip(sides, changed, content):
+        features = side.features
+        suspects = own if any(map(np.any, content)) else words
+        replaced = suspects & (features[:, col.ENCLOSED] > features[:, col.INSERTED])
+        is_synonym = (features[:, col.SYNONYM] > 0) | (features[:, col.ENTAILED] > 0.5)
+        side.conflicts[replaced & ~is_synonym] = conflict.WORD
+        side.conflicts[(features[:, col.SWAPPED] + features[:, col.TRANSPOSED]) > 0] = conflict.ROLE
+        side.conflicts[words & (features[:, col.OPPOSITE] > 0)] = conflict.ANTONYM
+    if not any(side.conflicts.any() for side in sides) and not any(map(np.any, content)):
+        for side in sides:  # the same words in another order
+            is_moved = (
+                side.is_same
+                & (side.features[:, col.BEFORE] < 1)
+                & (side.features[:, col.AFTER] < 1)
+            )
+            side.conflicts[is_moved & (side.flags & FUNCTION == 0)] = conflict.ROLE
+
+
+def _denied(side: _Compared, shown: Shown) -> np.ndarray:
+    """Return whether each word is denied by a negation that is in conflict.
+
+    A negation reaches from the word that it denies to the end of its clause.
+    """
+    denied = np.zeros(len(side.flags), bool)
+    for i in np.flatnonzero(side.conflicts == conflict.NEGATION).tolist():
+        focus = interpreted(conflict.denied_word)(side.flags, i)
+        denied[focus] |= focus >= 0
+        for k in range(i + 1, min(i + 1 + _SCOPE, len(denied))):
+            between = shown.text[shown.words[k - 1].end : shown.words[k].start]
+            if any(mark in between for mark in ",.;:?!") or side.flags[k] & NEGATION:
+                break
+            denied[k] = True
+    return denied
+
+
+def _coverage(own: _Compared, denied: np.ndarray, denied_there: np.ndarray) -> float:
+    """Return the share of a text's weight that the other text holds, and does not contradict."""
+    best = np.where(own.is_same, 1, own.features[:, col.BEST])
+    is_denied = denied | np.append(denied_there, False)[own.partners]
+    held = np.where((best >= _WEAKEST_LINK) & (own.conflicts == 0) & ~is_denied, best, 0)
+    return float(np.average(held, weights=own.shares)) if held.any() else 0.0
+
+
+def explain(batch: Batch, score: float, shown: Sequence[Shown]) -> Explanation:
+    """Explain the score of a batch's two texts."""
+    left, right = sides = _compare(batch)
+    if score < _DUPLICATE and not (left.conflicts.any() or right.conflicts.any()):
+        _add_causes(sides)
     links = [
         {
-            "left": word(0, i),
-            "right": word(1, j),
-            "similarity": float(values[0][i, LINK]),
-            "weight": float(shares[0][i] + shares[1][j]) / 2,
+            "left": shown[0].word(i),
+            "right": shown[1].word(left.partners[i]),
+            "similarity": float(left.features[i, col.LINK]),
+            "weight": float(left.shares[i] + right.shares[left.partners[i]]) / 2,
         }
-        for i, j in enumerate(features.partners[rows[0]].tolist())
-        if values[0][i, LINK] >= _WEAKEST_LINK
+        for i in np.flatnonzero(left.is_linked).tolist()
     ]
+    denied = [_denied(side, text) for side, text in zip(sides, shown)]
     unmatched, coverage, conflicts = {}, {}, []
-    for side, name in enumerate(SIDES):
-        own, best = values[side], values[side][:, BEST]
-        loose = np.flatnonzero(own[:, LINK] < _WEAKEST_LINK).tolist()
-        unmatched[name] = [{**word(side, i), "weight": float(shares[side][i])} for i in loose]
-        one_sided = own[:, NEGATED].any() or not (flags[1 - side] & NEGATION).any()
-        kinds = {
-            "antonym": own[:, OPPOSED] > 0,
-            "negation": (flags[side] & NEGATION > 0) & (own[:, LINK] < 1) & one_sided,
-            "number": (flags[side] & NUMBER > 0) & (best < 1) & (flags[1 - side] & NUMBER).any(),
-            "role": own[:, SWAPPED] > 0,
-        }
-        for kind, found in kinds.items():
-            conflicts += [
-                {"kind": kind, "side": name, **word(side, i)}
-                for i in np.flatnonzero(found).tolist()
-            ]
-        held = np.where((best >= _WEAKEST_LINK) & ~kinds["antonym"] & ~kinds["number"], best, 0)
-        coverage[name] = float(np.average(held, weights=shares[side])) if held.any() else 0.0
+    for k, (name, side, text) in enumerate(zip(SIDES, sides, shown)):
+        loose = np.flatnonzero(~side.is_linked & ~side.is_same).tolist()
+        unmatched[name] = [{**text.word(i), "weight": float(side.shares[i])} for i in loose]
+        coverage[name] = _coverage(side, denied[k], denied[1 - k])
+        conflicts += [
+            {"kind": conflict.KINDS[side.conflicts[i]], "side": name, **text.word(i)}
+            for i in np.flatnonzero(side.conflicts).tolist()
+        ]
     return Explanation(
         score=score,
-        tokens=dict(zip(SIDES, map(list, tokens))),
+        texts={name: text.text for name, text in zip(SIDES, shown)},
+        tokens={name: list(text.tokens) for name, text in zip(SIDES, shown)},
         links=links,
         unmatched=unmatched,
         conflicts=conflicts,

@@ -9,9 +9,11 @@ from .network import Head
 from .table import WordTable
 
 TOPS = {"sts": 5.0, "cross_level": 4.0}
+_FIRST, _SECOND = np.array([0]), np.array([1])
 
 
 def head_name(measure: str, encoder: bool) -> str:
+    """Return the name under which a model stores a head."""
     return f"{measure}_encoder" if encoder else measure
 
 
@@ -25,6 +27,7 @@ class Scorer(StoredModel):
         return self.parts["table"]
 
     def head(self, measure: str, encoder: bool) -> Head:
+        """Return the head for one of the measures in `TOPS`."""
         head = self.parts.get(head_name(measure, encoder))
         if head is None:
             raise InputError(
@@ -34,13 +37,28 @@ class Scorer(StoredModel):
         return head
 
     def with_parts(self, **parts: StoredModel) -> "Scorer":
+        """Return a copy in which these parts are added or replaced."""
         return Scorer(self.meta, parts={**self.parts, **parts})
 
 
-def score(head: Head, reading: Batch, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Texts with the same words in the same order get the top score, and a blank one gets 0."""
-    scores = np.where(reading.lengths[a] * reading.lengths[b] > 0, head.meta["top"], 0.0)
-    rest = np.flatnonzero((scores > 0) & (reading.signatures[a] != reading.signatures[b]))
+def score(head: Head, batch: Batch, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Return the scores of the batch's texts a[i] and b[i].
+
+    Texts with the same words in the same order get the top score, and a blank one gets 0.
+    """
+    have_words = batch.lengths[a] * batch.lengths[b] > 0
+    scores = have_words * float(head.meta["top"])
+    (rest,) = (have_words & (batch.signatures[a] != batch.signatures[b])).nonzero()
     if len(rest):
-        scores[rest] = np.concatenate(reading.in_batches(head.predict, a[rest], b[rest]))
+        parts = batch.in_batches(head.predict, a[rest], b[rest], head.by_context)
+        scores[rest] = np.concatenate(parts)
     return scores
+
+
+def score_first_two(head: Head, batch: Batch) -> float:
+    """Return what `score` does for the texts 0 and 1, without its work on whole arrays."""
+    if not (batch.lengths[0] and batch.lengths[1]):
+        return 0.0
+    if batch.signatures[0] == batch.signatures[1]:
+        return float(head.meta["top"])
+    return float(head.predict(batch.features(_FIRST, _SECOND, head.by_context))[0])

@@ -1,10 +1,11 @@
 """The default scorer's head: a small network over a pair's features.
 
-    word  = relu(W x + b), for each word's features x
+    word  = relu(W x + E[the word] + F[its substitute] + b), for each word's features x
     text  = [weighted mean of its words, maximum over its words, the text's features]
     score = v . (g(text1, text2) + g(text2, text1)) + c,  g(s, t) = relu(U [s, t, pair] + d)
 
-The sum over both orders makes the score symmetric. A head is the mean of a few such networks.
+The sum over both orders makes the score symmetric. E and F have a row for each of a few hundred
+common words, and count only where a word is changed. A head is the mean of a few such networks.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,11 +14,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays.kernels import kernel
+from ..arrays.dense import STEP_SECONDS
+from ..arrays.kernels import kernel, run, subroutine
 from ..errors import InputError
 from ..storage.models import StoredModel
-from .features.columns import NAMES
+from .features.columns import CHANGED_FACT, NAMES
 from .features.pairs import Features
+from .features.relations import find
+from .gathering import word_keys
 
 
 class Weights(NamedTuple):
@@ -29,9 +33,18 @@ class Weights(NamedTuple):
     hidden_b: np.ndarray
     output_W: np.ndarray
     output_b: np.ndarray
+    identity_W: np.ndarray  # (networks, 2 * vocabulary, outputs): E, and below it F
 
 
-@kernel
+class _WordLayers(NamedTuple):
+    """The word layers of all the networks side by side, so that one loop computes them."""
+
+    matrix: np.ndarray  # (word features + 2 * vocabulary, networks * outputs)
+    bias: np.ndarray
+    keys: np.ndarray  # the vocabulary's, sorted, as are its rows
+
+
+@subroutine
 def _accumulate(inputs: np.ndarray, matrix: np.ndarray, first: int, out: np.ndarray) -> None:
     """out += inputs @ matrix[first : first + len(inputs)]. About half of the inputs are zero."""
     for i in range(len(inputs)):
@@ -41,45 +54,68 @@ def _accumulate(inputs: np.ndarray, matrix: np.ndarray, first: int, out: np.ndar
                 out[j] += x * matrix[first + i, j]
 
 
+@subroutine
+def _pool_words(
+    f: Features, text: int, layers: _WordLayers, word: np.ndarray, out: np.ndarray
+) -> None:
+    """Put the weighted mean and the maximum of a text's word layer in out[0] and out[1].
+
+    word: scratch space for one word's outputs.
+    """
+    matrix, mean, most = layers.matrix, out[0], out[1]
+    for j in range(len(word)):
+        mean[j] = most[j] = 0
+    for w in range(f.offsets[text], f.offsets[text + 1]):
+        for j in range(len(word)):
+            word[j] = layers.bias[j]
+        _accumulate(f.words[w], matrix, 0, word)
+        for role in range(2):
+            known = find(layers.keys, f.identities[w, role]) if f.identities[w, role] else -1
+            if known >= 0:
+                row = matrix[f.words.shape[1] + role * len(layers.keys) + known]
+                for j in range(len(word)):
+                    word[j] += row[j]
+        share = f.shares[w]
+        for j in range(len(word)):
+            unit = max(word[j], np.float32(0))
+            mean[j] += share * unit
+            most[j] = max(most[j], unit)
+
+
 @kernel
-def _predict(f: Features, weights: Weights, word_W: np.ndarray) -> np.ndarray:
-    """word_W: (inputs, networks x outputs), the networks' word layers side by side."""
+def _predict(f: Features, weights: Weights, layers: _WordLayers) -> np.ndarray:
+    """Return the mean output of the networks for each pair."""
     networks, width = weights.word_b.shape
-    word_b, size = weights.word_b.reshape(-1), 2 * width + f.texts.shape[1]
-    word = np.empty(len(word_b), np.float32)
-    pooled = np.empty((2, 2, len(word)), np.float32)  # text, mean or maximum, unit
+    text_size = 2 * width + f.texts.shape[1]
+    word = np.empty(networks * width, np.float32)
+    pooled = np.empty((2, 2, len(word)), np.float32)  # by text, then mean or maximum
     hidden = np.empty(weights.hidden_b.shape[1], np.float32)
     scores = np.zeros(len(f.pairs))
     for pair in range(len(scores)):
-        pooled[:] = 0
         for side in range(2):
-            mean, most = pooled[side, 0], pooled[side, 1]
-            for w in range(f.offsets[2 * pair + side], f.offsets[2 * pair + side + 1]):
-                for j in range(len(word)):
-                    word[j] = word_b[j]
-                _accumulate(f.words[w], word_W, 0, word)
-                share = f.shares[w]
-                for j in range(len(word)):
-                    unit = max(word[j], np.float32(0))
-                    mean[j] += share * unit
-                    most[j] = max(most[j], unit)
+            _pool_words(f, 2 * pair + side, layers, word, pooled[side])
         for k in range(networks):
-            matrix, own = weights.hidden_W[k], slice(k * width, (k + 1) * width)
+            matrix, start, end = weights.hidden_W[k], k * width, (k + 1) * width
             total = weights.output_b[k, 0]
             for order in range(2):
                 for j in range(len(hidden)):
                     hidden[j] = weights.hidden_b[k, j]
                 for place in range(2):
-                    side, first = place ^ order, place * size
-                    _accumulate(pooled[side, 0, own], matrix, first, hidden)
-                    _accumulate(pooled[side, 1, own], matrix, first + width, hidden)
+                    side, first = place ^ order, place * text_size
+                    _accumulate(pooled[side, 0][start:end], matrix, first, hidden)
+                    _accumulate(pooled[side, 1][start:end], matrix, first + width, hidden)
                     _accumulate(f.texts[2 * pair + side], matrix, first + 2 * width, hidden)
-                _accumulate(f.pairs[pair], matrix, 2 * size, hidden)
+                _accumulate(f.pairs[pair], matrix, 2 * text_size, hidden)
                 for j in range(len(hidden)):
                     total += max(hidden[j], np.float32(0)) * weights.output_W[k, j, 0]
             scores[pair] += total / networks
     return scores
 
+
+# With a changed fact, scores above the knee are squeezed to stay under 4.0. Their order is kept.
+_KNEE, _SLOPE = 3.5, 0.25
+# The top of the scale is kept for texts with the same words.
+_BELOW_TOP = 0.01
 
 # A head of format 1 does not name its features. It has these, and "encoder" if it has one more.
 _FORMAT_1_FEATURES = {
@@ -115,16 +151,32 @@ def _rearrange(matrices: np.ndarray, stored: Sequence[object], now: Sequence[obj
 class Head(StoredModel):
     """A few networks whose scores are averaged.
 
-    meta: `top` is the top of its scale, and `features` the names that its weights are for.
-    arrays: as in `Weights`.
+    arrays: as in `Weights`. meta, of which a head of format 1 has only the first:
+        top: the top of its scale.
+        features: the names that its weights are for.
+        vocabulary: the words that it tells apart, in the order of their keys.
+        by_context: whether repeated words are linked by their context, or else in order.
+        keeps_facts_apart: whether a changed fact holds the score under 4.0.
     """
 
     kind = "head"
+    version = 2
+
+    @property
+    def by_context(self) -> bool:
+        return self.meta.get("by_context", False)
+
+    @cached_property
+    def keys(self) -> np.ndarray:
+        """The keys of its vocabulary, sorted."""
+        return word_keys(self.meta.get("vocabulary", ()))
 
     @cached_property
     def weights(self) -> Weights:
         """The stored weights, laid out for today's features."""
-        stored = Weights(*(np.array(self.arrays[name]) for name in Weights._fields))
+        networks, width = self.arrays["word_b"].shape
+        arrays = {"identity_W": np.zeros((networks, 0, width), np.float32), **self.arrays}
+        stored = Weights(*(np.array(arrays[name]) for name in Weights._fields))
         features = self.meta.get("features", _FORMAT_1_FEATURES)
         unknown = [n for group, names in features.items() for n in names if n not in NAMES[group]]
         if unknown:
@@ -132,7 +184,6 @@ class Head(StoredModel):
                 f"This model was fitted by a newer spacy-sts, on the feature '{unknown[0]}'. "
                 "Upgrade spacy-sts to use it."
             )
-        width = stored.word_b.shape[1]
         return stored._replace(
             word_W=_rearrange(stored.word_W, features["word"], NAMES["word"]),
             hidden_W=_rearrange(
@@ -141,13 +192,23 @@ class Head(StoredModel):
         )
 
     @cached_property
-    def _word_layers(self) -> np.ndarray:
-        return np.ascontiguousarray(np.hstack(list(self.weights.word_W)))
+    def _word_layers(self) -> _WordLayers:
+        weights = self.weights
+        matrix = np.hstack(list(np.concatenate([weights.word_W, weights.identity_W], axis=1)))
+        return _WordLayers(np.ascontiguousarray(matrix), weights.word_b.reshape(-1), self.keys)
 
     def raw(self, features: Features) -> np.ndarray:
         """Return the mean output of the networks for each pair, which may be off the scale."""
-        return _predict(features, self.weights, self._word_layers)
+        weights, layers = self.weights, self._word_layers
+        steps = (
+            features.words.size * len(layers.bias) + 2 * len(features.pairs) * weights.hidden_W.size
+        )
+        return run(_predict, features, weights, layers, seconds=steps * STEP_SECONDS / 2)
 
     def predict(self, features: Features) -> np.ndarray:
         """Return each pair's score."""
-        return np.clip(self.raw(features), 0, self.meta["top"])
+        scores = np.minimum(np.maximum(self.raw(features), 0), self.meta["top"] - _BELOW_TOP)
+        if self.meta.get("keeps_facts_apart"):
+            excess = np.maximum(scores - _KNEE, 0) * features.pairs[:, CHANGED_FACT]
+            scores -= (1 - _SLOPE) * excess
+        return scores

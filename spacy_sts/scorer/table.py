@@ -3,79 +3,56 @@
 A vector's length is its word's weight, and a text's vector is the sum over its words.
 """
 
-import math
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import cached_property
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import extract
 
-from ..arrays.kernels import kernel
-from ..arrays.terms import hashed_vectors, scramble
+from ..arrays.dense import STEP_SECONDS
+from ..arrays.kernels import run
+from ..arrays.terms import hashed_vectors
 from ..storage.models import StoredModel
 from ..storage.strings import unpack_strings
-from .lexicon import Lexicon
-from .wordpiece import MAX_WORD, split_word
-from .words import NUMBER, UNKNOWN, Words
+from .classes import WordClasses
+from .gathering import Entries, gather
+from .languages import rules_for
+from .text.lexicon import Lexicon
+from .typos import Speller
+from .wordpiece import MAX_WORD, fold, split_word
+from .words import CODE, LOOKALIKE, UNKNOWN, Relations, Words
 
-_SHORTEST_TYPO = 5
-# A wrong or stray letter could be any of the alphabet, so each such slip is that much rarer than
-# one that swaps, drops or doubles a letter.
-_ALPHABET = 26
+_LEAST_COUNT_TO_BE_MEANT = 5  # rarer entries are often misspellings themselves
+_REMEMBERED_WORDS = 50_000
+_RUNS = re.compile(r"[a-z]+|\d+")
 
-
-@kernel
-def _compose(
-    codes: np.ndarray, scales: np.ndarray, rows: np.ndarray, ends: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Sum each word's rows of the 8-bit table. Returns unit vectors and their former lengths."""
-    vectors = np.zeros((len(ends), codes.shape[1]), np.float32)
-    lengths = np.zeros(len(ends), np.float32)
-    for word in range(len(ends)):
-        vector = vectors[word]
-        for row in rows[ends[word - 1] if word else 0 : ends[word]]:
-            for d in range(len(vector)):
-                vector[d] += scales[row] * codes[row, d]
-        squares = np.float32(0)
-        for d in range(len(vector)):
-            squares += vector[d] * vector[d]
-        lengths[word] = np.sqrt(squares)
-        for d in range(len(vector)):
-            vector[d] /= max(lengths[word], np.float32(1e-12))
-    return vectors, lengths
-
-
-def _spellings(words: Sequence[str]) -> np.ndarray:
-    """Hash each pair of adjacent letters to one of 64 bits."""
-    padded = [f" {word[:MAX_WORD]}" for word in words]
-    letters = np.frombuffer(f"{''.join(padded)} ".encode("utf-32-le"), np.uint32).astype(np.uint64)
-    bits = np.uint64(1) << (scramble(letters[:-1] << np.uint64(32) | letters[1:]) & np.uint64(63))
-    return np.bitwise_or.reduceat(bits, np.cumsum([0, *map(len, padded)])[:-1])
-
-
-def _value(word: str) -> float:
-    try:
-        return float(word[:30].replace(",", "."))
-    except ValueError:
-        return math.nan
+# A word's entry or -1, the rows that sum to its vector, and then the fields of its `WordClass`.
+Found = tuple[int, Sequence[int], int, int, int, float]
 
 
 class WordTable(StoredModel):
-    """Arrays, with a row for each entry:
+    """meta: `lang`, `teacher`, the `lexicon` of stored word classes, and perhaps `compounds`.
 
-    codes, scales: the vector, in 8 bits.
-    counts: how often the corpus has the word.
-    names: how often it is capitalised within a sentence, 0 to 255.
-    stems, parts, families: as in `Words`, as are the pairs of stems.
+    Arrays with a row for each entry:
+        codes, scales: the vector, in 8 bits.
+        counts: how often the corpus has the word.
+        names: how often it is capitalised within a sentence, 0 to 255.
+        stems, parts, families: as in `Words`.
+    Other arrays: those of `Relations` that hold stems, the teacher's `axes`, and perhaps the
+    `lookalikes`, which are rare words that must not be taken for misspellings.
     """
 
     kind = "table"
+    version = 2
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.meta["lexicon"])
+        return Lexicon(rules_for(self.meta["lang"]), self.meta.get("compounds"))
+
+    @cached_property
+    def classes(self) -> WordClasses:
+        return WordClasses(rules_for(self.meta["lang"]), self.meta["lexicon"])
 
     @cached_property
     def entries(self) -> list[str]:
@@ -91,70 +68,93 @@ class WordTable(StoredModel):
 
     @property
     def vectors(self) -> np.ndarray:
+        """(entries, dimensions), in floating point."""
         return self.arrays["codes"] * self.arrays["scales"][:, None]
 
     @cached_property
-    def _frequencies(self) -> np.ndarray:
-        counts = self.arrays["counts"]
-        return (np.log1p(counts * 5e6 / max(counts.sum(), 1)) / 10).astype(np.float32)
+    def relations(self) -> Relations:
+        arrays, classes = self.arrays, self.classes
+        # Copies, so that the kernels see arrays of one type whichever of them a table has.
+        return Relations(
+            *(np.array(arrays[name]) for name in ("synonyms", "antonyms", "hypernyms")),
+            np.array(arrays.get("swaps", ()), np.int64),
+            np.array(arrays.get("verdicts", ()), np.uint8).reshape(-1, 2),
+            classes.opposites,
+            classes.idle_negations,
+            classes.opposite_prefixes,
+        )
 
     @cached_property
-    def _spelt_like(self) -> dict[tuple[str, int], list[str]]:
-        """Common words by first letter and by the length of a misspelling."""
+    def lookalikes(self) -> frozenset[str]:
+        has_any = "lookalikes" in self.arrays
+        return frozenset(unpack_strings("lookalikes", self.arrays) if has_any else ())
+
+    @cached_property
+    def _per_million(self) -> np.ndarray:
         counts = self.arrays["counts"]
-        groups = defaultdict(list)
-        for row in np.flatnonzero(counts >= 5).tolist():
-            word = self.entries[row]
-            for length in range(len(word) - 1, len(word) + 2):
-                groups[word[0], length].append(word)
-        return dict(groups)
+        return counts * 1e6 / max(counts.sum(), 1)
 
-    def _corrected(self, word: str) -> int:
-        """The row of the likeliest word that is one slip of the finger away, or -1."""
-        if len(word) < _SHORTEST_TYPO or not word.isalpha():
-            return -1
-        candidates = self._spelt_like.get((word[0], len(word)), ())
-        near = extract(word, candidates, scorer=OSA.distance, score_cutoff=1, limit=None)
+    @cached_property
+    def speller(self) -> Speller:
+        common = np.flatnonzero(self.arrays["counts"] >= _LEAST_COUNT_TO_BE_MEANT).tolist()
+        words = [self.entries[row] for row in common]
+        return Speller(dict(zip(words, self._per_million[common].tolist())))
 
-        def likelihood(meant: str) -> float:
-            stray = len(meant) <= len(word) and set(meant) != set(word)
-            return self.arrays["counts"][self.rows[meant]] / (_ALPHABET if stray else 1)
+    @cached_property
+    def _entry_arrays(self) -> Entries:
+        # The commonest words, at a few in a hundred, come to about 1.
+        frequencies = (np.log1p(5 * self._per_million) / 10).astype(np.float32)
+        stored = (self.arrays[name] for name in Entries._fields[1:])
+        return Entries(frequencies, *stored)
 
-        return self.rows[max((meant for meant, *_ in near), key=likelihood)] if near else -1
+    @cached_property
+    def _find(self) -> Callable[[str], Found]:
+        return lru_cache(_REMEMBERED_WORDS)(self._find_anew)
+
+    def _find_anew(self, word: str) -> Found:
+        word_class, entry = self.classes.of(word), self.rows.get(word, -1)
+        if entry >= 0:
+            return entry, (entry,), *word_class
+        flags, *rest = word_class
+        if word in self.lookalikes:
+            flags |= LOOKALIKE
+        elif word.isalpha() and not flags:
+            meant = fold(word) if fold(word) in self.rows else self.speller.correct(word)
+            if meant is not None:
+                return self._find_anew(meant)
+        is_value = word[-1].isdigit() and not flags & CODE
+        return -1, self.pieces(word), flags | (0 if is_value else UNKNOWN), *rest  # type: ignore[return-value]
+
+    def pieces(self, word: str) -> list[int]:
+        """Return the rows that sum to a word with no entry. Empty if there are none."""
+        return word_pieces(word, self.rows, bool(self.classes.of(word).flags & CODE))
 
     def look_up(self, words: Sequence[str]) -> Words:
-        """A word is an entry, a misspelt entry, a sum of pieces, or else a hashed vector."""
-        arrays, rows = self.arrays, self.rows
-        entry = np.array([rows.get(word, -1) for word in words], np.int64)
-        parts = [[row] for row in entry.tolist()]
-        for i in np.flatnonzero(entry < 0).tolist():
-            entry[i] = self._corrected(words[i])
-            parts[i] = [entry[i]] if entry[i] >= 0 else split_word(words[i], rows)
-        flat = np.array([row for part in parts for row in part], np.int64)
-        ends = np.cumsum([len(part) for part in parts], dtype=np.int64)
-        vectors, weights = _compose(arrays["codes"], arrays["scales"], flat, ends)
-
-        bare = np.flatnonzero(weights == 0)
-        vectors[bare] = hashed_vectors([words[i] for i in bare.tolist()], vectors.shape[1])
-        weights[bare] = 1  # the table is scaled so that this is a typical word's
-
-        known = entry >= 0
-        flags = np.array([self.lexicon.flags.get(word, 0) for word in words], np.int64)
-        values = np.array([_value(w) if w[-1].isdigit() else math.nan for w in words], np.float64)
-        number = np.isfinite(values)
-        flags |= np.where(number, NUMBER, np.where(known, 0, UNKNOWN))
-        return Words(
-            vectors,
-            weights,
-            flags,
-            np.where(known, arrays["names"][entry] / 255, 0).astype(np.float32),
-            np.where(known, self._frequencies[entry], 0),
-            values,
-            _spellings(words),
-            np.where(known, arrays["stems"][entry], -1).astype(np.int64),
-            np.where(known[:, None], arrays["parts"][entry] / 255, 0).astype(np.float32),
-            np.where(known[:, None], arrays["families"][entry], -1).astype(np.int64),
-            arrays["synonyms"],
-            arrays["antonyms"],
-            arrays["hypernyms"],
+        """Describe each word. It is an entry, a misspelt one, a sum of pieces, or else hashed."""
+        entries, pieces, flags, senses, listings, values = (
+            zip(*map(self._find, words)) if words else [()] * 6
         )
+        sizes = list(map(len, pieces))
+        found = run(
+            gather,
+            self._entry_arrays,
+            np.array([entries, sizes, list(map(len, words)), flags, senses, listings], np.int64),
+            np.fromiter(chain.from_iterable(pieces), np.int64),
+            np.array(values, np.float64),
+            np.frombuffer("".join(words).encode("utf-32-le", "replace"), np.uint32),
+            seconds=4 * len(words) * self.dimensions * STEP_SECONDS,
+        )
+        if not found.weights.all():
+            bare = np.flatnonzero(found.weights == 0)
+            found.vectors[bare] = hashed_vectors([words[i] for i in bare], self.dimensions)
+            found.weights[bare] = 1  # the table is scaled so that this is a typical word's
+        return found
+
+
+def word_pieces(word: str, rows: dict[str, int], is_code: bool) -> list[int]:
+    """Split a word into entries. A code is split at its digits and signs first."""
+    if is_code:
+        return [
+            row for part in _RUNS.findall(word[:MAX_WORD].lower()) for row in split_word(part, rows)
+        ]
+    return split_word(word, rows) or ([] if word.isascii() else split_word(fold(word), rows))

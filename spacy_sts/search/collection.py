@@ -8,7 +8,8 @@ import numpy as np
 
 from ..arrays.progress import progress_bar
 from ..arrays.threads import slices
-from ..components.snapshot import READING, Snapshot
+from ..components.snapshot import Snapshot
+from ..scorer.text.lexicon import READING
 from ..storage.models import StoredModel
 from ..storage.strings import pack_strings, unpack_strings
 from .growing import Growing

@@ -1,7 +1,7 @@
 """The names and columns of the features.
 
-A head stores the names of the features that it was fitted on. So a feature may be added, but one
-that has been released must keep its name and its meaning.
+The kernels read these. A head stores the names of the features that it was fitted on. So a feature
+may be added, but one that has been released must keep its name and its meaning.
 """
 
 NAMES: dict[str, list[str]] = {"word": [], "text": [], "pair": []}
@@ -51,6 +51,32 @@ HYPERNYM = _add("word", "hypernym")  # its match is a kind of it
 SAME_PARENT = _add("word", "same_parent")  # it and its match are kinds of one thing
 SAME_FIELD = _add("word", "same_field")  # they share a broad field, such as food
 FREQUENCY = _add("word", "frequency")
+# A word is kept if its link means the same. The others stand in gaps; see `gaps`. A word's
+# substitute is the most similar one among those that face it.
+KEPT = _add("word", "kept")
+JOINED = _add("word", "joined")  # the other text has its letters, with other spaces
+ENCLOSED = _add("word", "enclosed")  # its gap lies between the same two words as the facing one
+INSERTED = _add("word", "inserted")  # that, and the facing gap is empty
+GAP = _add("word", "gap")  # 1 / the size of its gap
+FACING = _add("word", "facing")  # 1 / the number of words that face it
+SUBSTITUTE = _add("word", "substitute")  # cosine with its substitute
+SUBSTITUTE_SPELLING = _add("word", "substitute_spelling")  # their overlap of letter pairs
+ONE_SLIP = _add("word", "one_slip")  # they differ by one letter, or by two that are swapped
+# The next four are about its substitute, or about its link if that is more similar.
+ENTAILED = _add("word", "entailed")  # how likely swapping the two keeps the meaning
+CONTRADICTED = _add("word", "contradicted")  # how likely it reverses the meaning
+OPPOSITE = _add("word", "opposite")  # they are opposites, and both or neither are negated
+NEGATED_OPPOSITE = _add("word", "negated_opposite")  # they are, and only one is negated
+CONFLICT = _add("word", "conflict")  # it is part of a changed fact; see `conflicts`
+TRANSPOSED = _add("word", "transposed")  # its phrase has changed places with another
+# The distance to a neighbouring content word, over the distance between their links. It is at
+# most 1, and negative if the links are the other way round.
+PREVIOUS_NEAR = _add("word", "previous_near")
+NEXT_NEAR = _add("word", "next_near")
+REATTACHED = _add("word", "reattached")  # its link stands before a content word from elsewhere
+IMPLIES_NEGATION = _add("word", "implies_negation")
+IS_CODE = _add("word", "is_code")
+IS_PREPOSITION = _add("word", "is_preposition")
 
 # For each text. Its remainder is the sum of its words, each weighted by how poorly it is matched.
 LENGTH = _add("text", "length")
@@ -67,6 +93,10 @@ HAS_OWN_NUMBER = _add("text", "has_own_number")  # one that the other text lacks
 HEAVIEST_UNMATCHED = _add("text", "heaviest_unmatched")  # the highest WEIGHT * (1 - BEST)
 OPPOSED_SHARE = _add("text", "opposed_share")  # the root of the OPPOSED share of its weight
 SWAPPED_SHARE = _add("text", "swapped_share")  # the same for SWAPPED
+CHANGED_SHARE = _add("text", "changed_share")  # the share of its words that are not kept
+CHANGES = _add("text", "changes")  # log(1 + their number)
+CONTENT_CHANGES = _add("text", "content_changes")  # the same for content words
+BREAKS = _add("text", "breaks")  # log(1 + how often a kept word's link precedes the last one's)
 
 # For the pair.
 SUMS = _add("pair", "sums")  # cosine of the two sums
@@ -76,5 +106,6 @@ ONE_NEGATED = _add("pair", "one_negated")  # exactly one text has a negation
 SQUARED_SUMS = _add("pair", "squared_sums")  # SUMS, with the weights squared
 ROOTED_SUMS = _add("pair", "rooted_sums")  # SUMS, with the roots of the weights
 ENCODER = _add("pair", "encoder")  # cosine of the encoder's vectors; 0 without an encoder
+CHANGED_FACT = _add("pair", "changed_fact")  # they have a conflict, and one of them is short
 
 WORD_WIDTH, TEXT_WIDTH, PAIR_WIDTH = (len(names) for names in NAMES.values())

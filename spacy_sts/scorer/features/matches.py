@@ -3,83 +3,60 @@
 import numpy as np
 
 from ...arrays.dense import dot
-from ...arrays.kernels import kernel
-from ..words import FUNCTION, NEGATION, NUMBER, UNKNOWN, Words
+from ...arrays.kernels import allocating_subroutine, subroutine
+from ..words import FUNCTION, NEGATION, NUMBER, UNKNOWN, Relations, Words
 from . import columns as col
-from .sides import Side
+from .relations import bigram_overlap, first_from, holds
+from .sides import REMAINDER, TOTAL, Side
 
 
-@kernel
-def _first_from(keys: np.ndarray, key: int) -> int:
-    """The first position in a sorted array that holds `key` or more."""
-    low, high = 0, len(keys)
-    while low < high:
-        middle = (low + high) // 2
-        if keys[middle] < key:
-            low = middle + 1
-        else:
-            high = middle
-    return low
-
-
-@kernel
-def _holds(pairs: np.ndarray, first: int, second: int) -> bool:
-    k = _first_from(pairs, first << 32 | second)
-    return k < len(pairs) and pairs[k] == first << 32 | second
-
-
-@kernel
-def _bits(x: np.uint64) -> int:
-    count = 0
-    while x:
-        x &= x - np.uint64(1)
-        count += 1
-    return count
-
-
-@kernel
-def _has_stem(words: Words, side: Side, stem: int) -> bool:
-    for word in side.types:  # noqa: SIM110 (numba compiles no generators)
-        if words.stems[word] == stem:
+@subroutine
+def _has_stem(stems: np.ndarray, types: np.ndarray, stem: int) -> bool:
+    for t in range(len(types)):  # noqa: SIM110 (numba compiles no generators)
+        if stems[types[t]] == stem:
             return True
     return False
 
 
-@kernel
-def _is_opposed(words: Words, stem: int, own: Side, other: Side) -> bool:
-    """Whether the other text has an antonym in this word's stead."""
-    k = _first_from(words.antonyms, stem << 32)
-    while k < len(words.antonyms) and words.antonyms[k] >> 32 == stem:
-        antonym = words.antonyms[k] & 0xFFFFFFFF
-        if _has_stem(words, other, antonym) and not _has_stem(words, own, antonym):
+@subroutine
+def _is_opposed(
+    antonyms: np.ndarray, stems: np.ndarray, stem: int, own: np.ndarray, other: np.ndarray
+) -> bool:
+    """Whether the `other` types have an antonym of this stem that its `own` lack."""
+    k = first_from(antonyms, stem << 32)
+    while k < len(antonyms) and antonyms[k] >> 32 == stem:
+        antonym = antonyms[k] & 0xFFFFFFFF
+        if _has_stem(stems, other, antonym) and not _has_stem(stems, own, antonym):
             return True
         k += 1
     return False
 
 
-@kernel
-def describe_types(words: Words, cosines: np.ndarray, own: Side, other: Side) -> np.ndarray:
-    """The word features that do not depend on a word's place."""
-    out = np.zeros((len(own.types), col.WORD_WIDTH), np.float32)
-    own_length = np.sqrt(dot(own.total, own.total)) + 1e-6
-    other_length = np.sqrt(dot(other.total, other.total)) + 1e-6
+@allocating_subroutine
+def describe_types(
+    words: Words, relations: Relations, cosines: np.ndarray, own: Side, other: Side
+) -> np.ndarray:
+    """Return the word features that do not depend on a word's place, for each type."""
+    out = np.zeros((len(own.types), col.FREQUENCY + 1), np.float32)
+    total, stems = own.sums[TOTAL], words.stems
+    own_length = np.sqrt(dot(total, total)) + 1e-6
+    other_length = np.sqrt(dot(other.sums[TOTAL], other.sums[TOTAL])) + 1e-6
     # With little left over, its direction means little.
-    rest_length = np.sqrt(dot(other.remainder, other.remainder)) + 0.1
+    rest_length = np.sqrt(dot(other.sums[REMAINDER], other.sums[REMAINDER])) + 0.1
     for t in range(len(own.types)):
         word, row = own.types[t], out[t]
-        value, spelling = abs(words.values[word]), words.spellings[word]
+        stem, flags = stems[word], words.flags[word]
         match, best, second = other.types[0], np.float32(0), np.float32(0)
-        spelt = ratio = toward_sum = toward_rest = 0.0
+        spelt, ratio, toward_sum, toward_rest = np.float32(0), 0.0, 0.0, 0.0
         for u in range(len(other.types)):
             cosine, rival = cosines[t, u], other.types[u]
             second = max(second, min(best, cosine))
             if cosine > best:
                 match, best = rival, cosine
-            letters = words.spellings[rival]
-            spelt = max(spelt, _bits(spelling & letters) / _bits(spelling | letters))
-            if words.flags[word] & words.flags[rival] & NUMBER:
-                size = abs(words.values[rival])
-                ratio = max(ratio, (min(value, size) + 1e-3) / (max(value, size) + 1e-3))
+            spelt = max(spelt, bigram_overlap(words.bigrams[word], words.bigrams[rival]))
+            if flags & words.flags[rival] & NUMBER:
+                x, y = abs(words.values[word]), abs(words.values[rival])
+                ratio = max(ratio, (min(x, y) + 1e-3) / (max(x, y) + 1e-3))
             toward_sum += cosine * other.mass[u]
             toward_rest += cosine * other.rest[u]
         row[col.BEST] = best
@@ -88,27 +65,29 @@ def describe_types(words: Words, cosines: np.ndarray, own: Side, other: Side) ->
         row[col.NEAREST_NUMBER] = ratio
         row[col.OTHER_SUM] = toward_sum / other_length
         row[col.OTHER_REMAINDER] = toward_rest / rest_length
-        stem, flags = words.stems[word], words.flags[word]
-        row[col.SAME_STEM] = word == match or (stem >= 0 and stem == words.stems[match])
+        row[col.OWN_SUM] = dot(words.vectors[word], total) / own_length
+
+        row[col.SAME_STEM] = word == match or (stem >= 0 and stem == stems[match])
         if stem >= 0 and not row[col.SAME_STEM]:
-            row[col.SYNONYM] = _holds(words.synonyms, stem, words.stems[match])
-            row[col.OPPOSED] = not row[col.SYNONYM] and _is_opposed(words, stem, own, other)
-            row[col.HYPONYM] = _holds(words.hypernyms, stem, words.stems[match])
-            row[col.HYPERNYM] = _holds(words.hypernyms, words.stems[match], stem)
-            for f in range(2):
-                row[col.SAME_PARENT + f] = (
-                    not row[col.SYNONYM]
-                    and 0 <= words.families[word, f] == words.families[match, f]
+            row[col.SYNONYM] = holds(relations.synonyms, stem, stems[match])
+            row[col.HYPONYM] = holds(relations.hypernyms, stem, stems[match])
+            row[col.HYPERNYM] = holds(relations.hypernyms, stems[match], stem)
+            if not row[col.SYNONYM]:
+                row[col.OPPOSED] = _is_opposed(
+                    relations.antonyms, stems, stem, own.types, other.types
                 )
-        for f in range(3):
-            row[col.IS_NOUN + f] = words.parts[word, f]
+                row[col.SAME_PARENT] = 0 <= words.families[word, 0] == words.families[match, 0]
+                row[col.SAME_FIELD] = 0 <= words.families[word, 1] == words.families[match, 1]
+
+        row[col.IS_NOUN] = words.parts[word, 0]
+        row[col.IS_VERB] = words.parts[word, 1]
+        row[col.IS_ADJECTIVE] = words.parts[word, 2]
         row[col.FREQUENCY] = words.frequencies[word]
-        row[col.OWN_SUM] = dot(words.vectors[word], own.total) / own_length
         row[col.WEIGHT] = np.log1p(words.weights[word])
         row[col.MATCH_WEIGHT] = np.log1p(words.weights[match])
-        row[col.IS_NUMBER] = flags & NUMBER > 0
         row[col.IS_NAME] = words.names[word]
         row[col.MATCH_IS_NAME] = words.names[match]
+        row[col.IS_NUMBER] = flags & NUMBER > 0
         row[col.IS_NEGATION] = flags & NEGATION > 0
         row[col.IS_FUNCTION] = flags & FUNCTION > 0
         row[col.IS_UNKNOWN] = flags & UNKNOWN > 0

@@ -6,16 +6,25 @@ stands in the other's slot: "from Oslo to Lima" and "from Lima to Oslo".
 
 import numpy as np
 
-from ...arrays.kernels import kernel
-from ..words import AGENT, CONJUNCTION, DETERMINER, PASSIVE
+from ...arrays.kernels import allocating_subroutine, subroutine
+from ..words import AGENT, CONJUNCTION, DETERMINER, NEGATION, PASSIVE
 
-_REACH = 12
-_SAME_WORD = 0.65
+_REACH = 12  # about the length of a clause
+_SAME_WORD = 0.65  # a cosine above which two linked words can play one role
 
 
-@kernel
+@subroutine
+def is_negated(flags: np.ndarray, i: int) -> bool:
+    """Whether one of the three words before token i is a negation."""
+    found = 0
+    for k in range(max(0, i - 3), i):
+        found |= flags[k]
+    return found & NEGATION > 0
+
+
+@allocating_subroutine
 def find_slots(flags: np.ndarray) -> np.ndarray:
-    """Each word's slot, as a position; -1 at the start. A passive gets its active form's slots."""
+    """Return the position of each word's slot, or -1. A passive gets those of its active form."""
     slots = np.empty(len(flags), np.int64)
     before = -1
     for i in range(len(flags)):
@@ -31,17 +40,17 @@ def find_slots(flags: np.ndarray) -> np.ndarray:
     return slots
 
 
-@kernel
+@subroutine
 def slot_likeness(
     cosines: np.ndarray, own: np.ndarray, other: np.ndarray, i: int, j: int
 ) -> np.float32:
-    """The cosine of two slots. own, other: each token's row and column in `cosines`."""
+    """Return the cosine of two slots. own, other: each token's row and column in `cosines`."""
     if i < 0 or j < 0:
         return np.float32(i < 0 and j < 0)
     return cosines[own[i], other[j]]
 
 
-@kernel
+@allocating_subroutine
 def swapped_roles(
     cosines: np.ndarray,
     own: np.ndarray,
@@ -51,7 +60,7 @@ def swapped_roles(
     other_slots: np.ndarray,
     partners: np.ndarray,
 ) -> np.ndarray:
-    """For each word of one text, whether it has changed places with another in the other text."""
+    """Return whether each word of one text stands in another word's slot, and that one in its."""
     moved = np.zeros(len(own), np.bool_)
     for i in range(len(own)):
         j = partners[i]

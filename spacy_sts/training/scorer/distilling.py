@@ -1,37 +1,38 @@
 """Distilling a table: word vectors whose sums point where the teacher's sentence vectors do."""
 
 import random
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from spacy.language import Language
-from tqdm import trange
 
 from ...arrays.dense import unit
 from ...arrays.kernels import kernel
-from ...arrays.terms import Terms
-from ...components.terms import read_terms
+from ...arrays.progress import progress_bar
 from ...errors import InputError
-from ...scorer.lexicon import Lexicon
-from ...scorer.table import WordTable
-from ...scorer.wordpiece import MAX_WORD, fold, split_word
+from ...scorer.classes import WordClasses
+from ...scorer.languages import rules_for
+from ...scorer.languages.rules import Rules
+from ...scorer.table import WordTable, word_pieces
+from ...scorer.text.lexicon import Lexicon
+from ...scorer.wordpiece import MAX_WORD, split_word
+from ...scorer.words import CODE, STORED_CLASSES
 from ...storage.strings import pack_strings
-from .lexicons import lexicon_settings
 from .mining import MAX_WORDS
 from .relations import copied_relations, no_relations, wordnet_relations
+from .spellings import find_compounds
 from .teachers import Teacher
+from .vocabulary import Vocabulary, teachers_pieces
 
 MAX_TEXTS = 1_000_000
 _LEAST_TEXTS = 20
-_MOST_PIECES = 40_000
-_BATCH = 20_000
-_DIMENSIONS, _EPOCHS, _RATE = 256, 4, 0.3
+_DIMENSIONS, _EPOCHS, _RATE = 256, 4, 0.3  # chosen on the STS Benchmark's development set
 _STIFFNESS = 0.05  # Adagrad's first accumulator: how firmly a row holds its start
 _WHITENING = 0.4  # 0 keeps the teacher's axes as they are, and 1 makes them all equally long
+_SIF = 1 / 300  # in SIF weighting, a word with this share of the corpus starts at half weight
+_COURTEOUS = 25  # one text in so many is also shown with a greeting or thanks
 
 
 @kernel
@@ -73,179 +74,168 @@ def train_epoch(
     return cosines / len(order)
 
 
-class _Vocabulary:
-    """The words of some texts, counted."""
+def _short_texts(corpus: Sequence[str]) -> list[str]:
+    """Return the distinct texts that are short enough to teach well.
 
-    def __init__(self, nlp: Language, lexicon: Lexicon, texts: Sequence[str]) -> None:
-        self.index: dict[str, int] = {}
-        self.forms: Counter[str] = Counter()
-        self.inside: Counter[str] = Counter()  # forms past the first word of a mixed-case text
-        ids, lengths = [], []
-        for start in range(0, len(texts), _BATCH):
-            tokens = read_terms(list(map(nlp.make_doc, texts[start : start + _BATCH])), "text")
-            self._count_forms(tokens)
-            words, _ = lexicon.split(tokens)
-            known = [self.index.setdefault(word, len(self.index)) for word in words.strings]
-            ids.append(np.array(known, np.int64)[words.ids])
-            lengths.append(np.diff(words.offsets))
-        flat, offsets = np.concatenate(ids), np.cumsum([0, *np.concatenate(lengths)])
-        self.matrix = sparse.csr_array((np.ones(len(flat), np.float32), flat, offsets))
-
-    def _count_forms(self, tokens: Terms) -> None:
-        capital = np.array([string[0].isupper() for string in tokens.strings])[tokens.ids]
-        share = (tokens.text_sums(capital.astype(np.int64)) / np.diff(tokens.offsets))[
-            tokens.owners
-        ]
-        later = np.arange(len(capital)) > tokens.offsets[tokens.owners]
-        mixed = later & (share > 0) & (share < 0.6)
-        for counter, ids in ((self.forms, tokens.ids), (self.inside, tokens.ids[mixed])):
-            counter.update(dict(zip(tokens.strings, np.bincount(ids).tolist())))
-
-    def name_shares(self, entries: Sequence[str]) -> np.ndarray:
-        capitals, seen = Counter[str](), Counter[str]()
-        for form, count in self.inside.items():
-            seen[fold(form)] += count
-            capitals[fold(form)] += count * form[0].isupper()
-        return np.array([(capitals[entry] + 0.25) / (seen[entry] + 0.5) for entry in entries])
-
-    def spoken(self, words: Sequence[str]) -> list[str]:
-        """Each word as the teacher should see it: in its commonest spelling, if that has accents."""
-        forms = {fold(form): form for form, _ in reversed(self.forms.most_common())}
-        return [word if forms.get(word, "").isascii() else forms[word] for word in words]
-
-
-def _short_pieces(texts: Sequence[str]) -> list[str]:
-    """Texts short enough to teach well. If most are longer, those are cut up, not passed over."""
+    If most are longer, those are cut up, and not passed over.
+    """
+    texts = list(dict.fromkeys(corpus))
     split = [text.split() for text in texts]
     short = [text for text, words in zip(texts, split) if len(words) <= MAX_WORDS]
-    if len(short) >= len(texts) / 2:
-        return short
-    cut = (ws[i : i + MAX_WORDS] for ws in split for i in range(0, len(ws), MAX_WORDS))
-    return list(dict.fromkeys(map(" ".join, islice(cut, MAX_TEXTS))))
+    if len(short) < len(texts) / 2:
+        cut = (ws[i : i + MAX_WORDS] for ws in split for i in range(0, len(ws), MAX_WORDS))
+        short = list(dict.fromkeys(map(" ".join, islice(cut, MAX_TEXTS))))
+    if len(short) < _LEAST_TEXTS:
+        raise InputError(
+            f"The corpus has {len(short)} distinct texts, too few to learn words from. "
+            f"Give at least {_LEAST_TEXTS}; thousands give a useful table."
+        )
+    return short
 
 
-def _with_courtesies(texts: Sequence[str], lexicon: Mapping[str, Any]) -> list[tuple[int, str]]:
-    """Some texts with a greeting or a thank-you added. They keep the bare text's target."""
-    if "openings" not in lexicon:
-        return []
+def _with_courtesies(texts: Sequence[str], rules: Rules) -> dict[int, str]:
+    """Return some texts, by position, with a greeting or thanks. They keep the bare text's target."""
+    if not rules.openings:
+        return {}
     rng = random.Random(0)
-    openings, closings = (lexicon[name] + [""] * 8 for name in ("openings", "closings"))
-    chosen = rng.sample(range(len(texts)), len(texts) // 25)
-    return [(i, f"{rng.choice(openings)} {texts[i]} {rng.choice(closings)}") for i in chosen]
+    openings, closings = ([*some, *[""] * 8] for some in (rules.openings, rules.closings))
+    chosen = rng.sample(range(len(texts)), len(texts) // _COURTEOUS)
+    return {i: f"{rng.choice(openings)} {texts[i]} {rng.choice(closings)}" for i in chosen}
 
 
-def _pieces(teacher: Teacher, lexicon: Lexicon, words: Sequence[str]) -> list[str]:
-    """The teacher's pieces that can be part of a word. Of a huge vocabulary, those in use."""
-    pieces = dict.fromkeys(map(fold, teacher.pieces()))
-    usable = [p for p in pieces if lexicon.words(p.removeprefix("##")) == [p.removeprefix("##")]]
-    if len(usable) <= _MOST_PIECES:
-        return usable
-    index = {piece: i for i, piece in enumerate(usable)}
-    used = {usable[i] for word in words for i in split_word(word, index)}
-    letters = set("".join(words))
-    spelt = [p for p in usable if letters.issuperset(p.removeprefix("##"))]
-    return list(dict.fromkeys([*sorted(used), *spelt]))[: max(len(used), _MOST_PIECES // 2)]
+def _stored_classes(rules: Rules, stop_words: Collection[str]) -> dict[str, list[str]]:
+    """Return the word classes that a table keeps with itself."""
+    stored = {name: list(getattr(rules, name, ())) for name in STORED_CLASSES}
+    return {**stored, "function": sorted({word.lower() for word in stop_words})}
 
 
 def _spelling_matrix(parts: Sequence[Sequence[int]], rows: int) -> sparse.csr_array:
+    """Return (words, rows): how often each row is among a word's parts."""
     flat = [row for part in parts for row in part]
     offsets = np.cumsum([0, *map(len, parts)])
     return sparse.csr_array((np.ones(len(flat), np.float32), flat, offsets), (len(parts), rows))
 
 
 def _axes(answers: np.ndarray) -> np.ndarray:
-    """The teacher's main axes, with the longest shortened so that they dominate less."""
+    """Return the teacher's main axes, with the longest shortened so that they dominate less."""
     sample = answers[:: len(answers) // 50_000 + 1]
     squares, axes = np.linalg.eigh(sample.T @ sample)
     axes *= np.maximum(squares / squares[-1], 0.001) ** (-_WHITENING / 2)
     return axes[:, ::-1][:, :_DIMENSIONS].astype(np.float32)
 
 
+def _first_vectors(
+    entries: Sequence[str], counts: Mapping[str, int], teacher: Teacher, axes: np.ndarray
+) -> np.ndarray:
+    """Return the teacher's vector for each word alone, shortened if the word is common.
+
+    A piece from inside a word starts at zero.
+    """
+    vectors = np.zeros((len(entries), axes.shape[1]), np.float32)
+    whole = [i for i, entry in enumerate(entries) if not entry.startswith("##")]
+    if whole:
+        alone = teacher.encode([entries[i] for i in whole])
+        # Words that stand alone all point one way, which says nothing of their meaning.
+        alone -= alone.mean(axis=0) / 2
+        total = max(sum(counts.values()), 1e5)  # in a tiny corpus, no word is known to be common
+        shares = np.array([counts.get(entries[i], 0) for i in whole]) / total
+        vectors[whole] = unit(alone @ axes) * (_SIF / (_SIF + shares[:, None]))
+    return vectors
+
+
+def _train(
+    table: np.ndarray, squares: np.ndarray, examples: sparse.csr_array, targets: np.ndarray
+) -> None:
+    """Move the table's rows, so that each example's sum points to its target."""
+    rng, usable = np.random.default_rng(0), np.flatnonzero(np.diff(examples.indptr))
+    texts = examples.indptr, examples.indices, examples.data
+    for epoch in progress_bar("Distilling", range(_EPOCHS)):
+        rate = _RATE * (1 - epoch / _EPOCHS)
+        train_epoch(table, squares, texts, targets, rng.permutation(usable), rate)
+
+
+def _quantized(table: np.ndarray) -> dict[str, np.ndarray]:
+    """Return each row in 8 bits, with a scale of its own."""
+    scales = np.maximum(np.abs(table).max(axis=1), 1e-12) / 127
+    return {
+        "codes": np.round(table / scales[:, None]).astype(np.int8),
+        "scales": np.where(table.any(axis=1), scales, 0).astype(np.float32),
+    }
+
+
+def _relations(lang: str, entries: Sequence[str], related: WordTable | None) -> dict[str, Any]:
+    if related:
+        lookalikes = sorted(related.lookalikes - set(entries))
+        return {**copied_relations(related, entries), **pack_strings("lookalikes", lookalikes)}
+    return wordnet_relations(entries) if lang == "en" else no_relations(len(entries))
+
+
 def distill(
-    nlp: Language,
+    lang: str,
+    stop_words: Collection[str],
     corpus: Sequence[str],
     teacher: Teacher,
     min_count: int,
     start: WordTable | None = None,
     related: WordTable | None = None,
 ) -> WordTable:
-    """start: a table from the same teacher, whose entries are kept and then adapted.
+    """Learn a table from a corpus. Words that occur `min_count` times get an entry.
 
-    related: a table to copy the relations between words from. Without one, English takes WordNet's.
+    start: a table from the same teacher, whose entries are kept and then adapted.
+    related: a table to copy compounds and relations from. Without one, English takes WordNet's.
     """
-    texts = _short_pieces(list(dict.fromkeys(corpus)))
-    if len(texts) < _LEAST_TEXTS:
-        raise InputError(
-            f"The corpus has {len(texts)} distinct texts, too few to learn words from. "
-            f"Give at least {_LEAST_TEXTS}; thousands give a useful table."
-        )
-    rules = lexicon_settings(str(nlp.lang), nlp.Defaults.stop_words)
-    lexicon = Lexicon(rules)
-    polite = _with_courtesies(texts, rules)
-    vocabulary = _Vocabulary(nlp, lexicon, texts + [text for _, text in polite])
-    words = list(vocabulary.index)
-    counts = dict(zip(words, vocabulary.matrix[: len(texts)].sum(axis=0).astype(int).tolist()))
-    frequent = [w for w in words if counts[w] >= min_count and len(w) <= MAX_WORD]
-
-    pieces = start.entries if start else _pieces(teacher, lexicon, words)
-    entries = list(dict.fromkeys([*pieces, *frequent]))
-    rows = {entry: row for row, entry in enumerate(entries)}
-    piece_rows = {piece: rows[piece] for piece in pieces}
-    if related:
-        relations = copied_relations(related, entries)
-    else:
-        relations = wordnet_relations(entries) if nlp.lang == "en" else no_relations(len(entries))
+    texts, rules = _short_texts(corpus), rules_for(lang)
     answers = teacher.encode(texts)
     axes = start.arrays["axes"] if start else _axes(answers)
-    targets = unit(answers @ axes)
+    stored_classes = _stored_classes(rules, stop_words)
+    if related:
+        compounds = related.meta.get("compounds", {})
+    else:
+        compounds = find_compounds(texts, rules, stored_classes["function"], teacher)
 
-    # Each word starts at the teacher's vector for it alone, shortened if the word is common.
+    # The entries are the pieces, and then the frequent words.
+    lexicon, courteous = Lexicon(rules, compounds), _with_courtesies(texts, rules)
+    vocabulary = Vocabulary(lexicon, [*texts, *courteous.values()])
+    words, counts = vocabulary.words, vocabulary.counts(len(texts))
+    frequent = [word for word in words if counts[word] >= min_count and len(word) <= MAX_WORD]
+    pieces = start.entries if start else teachers_pieces(teacher, lexicon, words)
+    entries = list(dict.fromkeys([*pieces, *frequent]))
+    rows = {entry: row for row, entry in enumerate(entries)}
+
+    kept = len(pieces) if start else 0
     table = np.zeros((len(entries), axes.shape[1]), np.float32)
-    fresh = [e for e in entries[len(pieces) if start else 0 :] if not e.startswith("##")]
-    alone = teacher.encode(vocabulary.spoken(fresh)).reshape(len(fresh), len(axes))
-    share = np.array([counts.get(entry, 0) for entry in fresh]) / max(sum(counts.values()), 1e5)
-    if fresh:  # words that stand alone all point one way, which says nothing of their meaning
-        alone -= alone.mean(axis=0) / 2
-    table[[rows[e] for e in fresh]] = unit(alone @ axes) / (1 + 300 * share[:, None])
+    table[kept:] = _first_vectors(entries[kept:], counts, teacher, axes)
     totals = np.array([counts.get(entry, 0) for entry in entries], np.int64)
+    names = vocabulary.name_shares(entries) * 255
     squares = np.full(len(entries), _STIFFNESS, np.float32)
     if start:
-        table[: len(pieces)] = start.vectors
-        squares[: len(pieces)] *= 1 + start.arrays["counts"]
-        totals[: len(pieces)] += start.arrays["counts"]
+        table[:kept], names[:kept] = start.vectors, start.arrays["names"]
+        squares[:kept] *= 1 + start.arrays["counts"]  # a row that has learned much moves little
+        totals[:kept] += start.arrays["counts"]
 
-    # Rare words are sums of pieces. So that pieces learn, frequent words are also spelt out.
-    parts = [[rows[w]] if w in rows else split_word(w, rows) for w in words]
-    spelt = [w for w in frequent if w not in piece_rows and split_word(w, piece_rows)]
-    examples = sparse.vstack(
-        [
-            vocabulary.matrix @ _spelling_matrix(parts, len(entries)),
-            _spelling_matrix([split_word(w, piece_rows) for w in spelt], len(entries)),
-        ],
-        format="csr",
-    )
-    spelt_targets = unit(table[[rows[word] for word in spelt]])
-    targets = np.vstack([targets, targets[[i for i, _ in polite]], spelt_targets])
-    rng = np.random.default_rng(0)
-    usable = np.flatnonzero(np.diff(examples.indptr))
-    for epoch in trange(_EPOCHS, desc="Distilling", delay=2):
-        rate = _RATE * (1 - epoch / _EPOCHS)
-        csr = (examples.indptr, examples.indices, examples.data)
-        train_epoch(table, squares, csr, targets, rng.permutation(usable), rate)
-
-    names = vocabulary.name_shares(entries) * 255
-    if start:
-        names[: len(pieces)] = start.arrays["names"]
-    else:
+    # A rare word is the sum of its pieces. So that pieces learn, frequent words are also spelt out.
+    classes, piece_rows = WordClasses(rules, stored_classes), {p: rows[p] for p in pieces}
+    parts = [
+        [rows[word]] if word in rows else word_pieces(word, rows, classes.of(word).flags & CODE > 0)
+        for word in words
+    ]
+    spelt = {word: split_word(word, piece_rows) for word in frequent if word not in piece_rows}
+    examples = [
+        vocabulary.matrix @ _spelling_matrix(parts, len(entries)),
+        _spelling_matrix(list(spelt.values()), len(entries)),
+    ]
+    sentences = unit(answers @ axes)
+    targets = [sentences, sentences[list(courteous)], unit(table[[rows[word] for word in spelt]])]
+    _train(table, squares, sparse.vstack(examples, format="csr"), np.vstack(targets))
+    if not start:  # a typical word then has the weight 1
         table /= np.median(np.linalg.norm(table[totals > 0], axis=1))
-    scales = np.maximum(np.abs(table).max(axis=1), 1e-12) / 127
-    arrays = {
-        "codes": np.round(table / scales[:, None]).astype(np.int8),
-        "scales": np.where(table.any(axis=1), scales, 0).astype(np.float32),
-        "counts": totals,
-        "names": names.astype(np.uint8),
-        "axes": axes,
-        **relations,
-        **pack_strings("entries", entries),
+
+    meta = {
+        "lang": lang,
+        "teacher": teacher.name,
+        "lexicon": stored_classes,
+        "compounds": compounds,
     }
-    return WordTable({"lang": nlp.lang, "teacher": teacher.name, "lexicon": rules}, arrays)
+    arrays = {"counts": totals, "names": names.astype(np.uint8), "axes": axes, **_quantized(table)}
+    arrays |= {**_relations(lang, entries, related), **pack_strings("entries", entries)}
+    return WordTable(meta, arrays)

@@ -1,4 +1,4 @@
-"""Pairs made by rule, for what teachers are blind to: negation, antonyms, numbers and roles.
+"""Pairs made by rule, for changes whose effect needs no teacher: negation, typos, word order.
 
 The labels follow the STS guidelines. A change that keeps the meaning stays near 5. One that
 reverses it leaves two texts that "share some details", which is about 2.
@@ -12,8 +12,8 @@ import numpy as np
 
 from ...arrays.dense import unit
 from ...arrays.pairs import Pairs
+from ...scorer.languages import rules_for
 from ...scorer.table import WordTable
-from .lexicons import ENGLISH
 
 _AUXILIARY = re.compile(r"\b(is|are|was|were|will|would|can|could|should|has|have|had|do|does)\b")
 _NEGATIVE = re.compile(r"\b(not|no|never|nothing|without|cannot)\b|n't", re.IGNORECASE)
@@ -28,7 +28,10 @@ _TWO_NOUNS = re.compile(r"^((?:An?|The) )(\w+)( (?:\w+ ){1,3}(?:an?|the) )(\w+)(
 
 
 def _related(table: WordTable, relation: str, least: float) -> dict[str, str]:
-    """For each common word, the closest inflected form of a related one: "rose" and "fell"."""
+    """Return for each common word the closest form of a related one: "rose" and "fell".
+
+    least: the lowest cosine of the two.
+    """
     entries, vectors = table.entries, unit(table.vectors)
     forms: dict[int, list[int]] = {}
     for row in np.flatnonzero(table.arrays["counts"] >= 20).tolist():
@@ -49,6 +52,7 @@ class Editor:
 
     def __init__(self, table: WordTable, seed: int) -> None:
         self.rng = random.Random(seed)
+        self.rules = rules_for(table.meta["lang"])
         self.antonyms = _related(table, "antonyms", 0.3)
         self.synonyms = _related(table, "synonyms", 0.45)
 
@@ -70,6 +74,15 @@ class Editor:
 
     def oppose(self, text: str) -> str | None:
         return self._replace(text, r"\b[a-z]{3,}\b", self.antonyms.get)
+
+    def deny_opposite(self, text: str) -> str | None:
+        """Say "is not cheap" for "is expensive"."""
+        if _NEGATIVE.search(text):
+            return None
+        place = r"(?:(?<= is )|(?<= are )|(?<= was ))[a-z]{3,}\b"
+        return self._replace(
+            text, place, lambda w: f"not {self.antonyms[w]}" if w in self.antonyms else None
+        )
 
     def reword(self, text: str) -> str | None:
         new = re.sub(r"[a-z]{3,}", lambda word: self.synonyms.get(word[0], word[0]), text)
@@ -102,6 +115,24 @@ class Editor:
             return f"{m[2]}, {m[1]}"
         return None
 
+    def shuffle(self, text: str) -> str | None:
+        """Put the words in a random order, in which they no longer say anything."""
+        words = text.rstrip(".?!").split()
+        if self.rng.random() < 0.5:
+            words = [word for word in words if len(word) > 3]
+        return " ".join(self.rng.sample(words, len(words))) if len(words) >= 6 else None
+
+    def respace(self, text: str) -> str | None:
+        """Write two words as one, or one as two."""
+        if self.rng.random() < 0.5:
+            return self._replace(text, r"\b[a-z]{4,} [a-z]{2,}\b", lambda two: two.replace(" ", ""))
+
+        def cut(word: str) -> str:
+            i = self.rng.randint(2, len(word) - 2)
+            return word[:i] + self.rng.choice(" -") + word[i:]
+
+        return self._replace(text, r"\b[A-Za-z]{4,}\b", cut)
+
     def misspell(self, text: str) -> str | None:
         def slip(word: str) -> str:
             i = self.rng.randrange(1, len(word) - 1)
@@ -113,13 +144,13 @@ class Editor:
         return self._replace(text, r"[a-z]{5,}", slip)
 
     def add_courtesy(self, text: str) -> str:
-        opening, closing = (self.rng.choice(ENGLISH[name]) for name in ("openings", "closings"))
+        opening, closing = map(self.rng.choice, (self.rules.openings, self.rules.closings))
         return self.rng.choice(
             [f"{opening} {text}", f"{text} {closing}", f"{opening} {text} {closing}"]
         )
 
     def rename(self, text: str) -> tuple[str, str] | None:
-        """The text twice, with one name replaced by two that no table knows."""
+        """Return the text twice, with one name replaced by two that no table knows."""
         match = re.search(r"(?<=[a-z] )[A-Z][a-z]{3,}", text)
         if not match:
             return None
@@ -132,7 +163,7 @@ class Editor:
 
 
 def edited_pairs(pairs: Pairs, table: WordTable, each: int, seed: int = 0) -> Pairs:
-    """Up to `each` pairs for each kind of edit: half from equal texts, half from close pairs."""
+    """Return up to `each` pairs for each kind of edit: half from equal texts, half from close pairs."""
     editor = Editor(table, seed)
     # Each edit, and the share of the label that it leaves.
     edits = {
@@ -142,6 +173,9 @@ def edited_pairs(pairs: Pairs, table: WordTable, each: int, seed: int = 0) -> Pa
         editor.renumber: 0.7,
         editor.swap_roles: 0.56,
         editor.reorder: 0.96,
+        editor.shuffle: 0.5,
+        editor.deny_opposite: 0.86,
+        editor.respace: 0.98,
         editor.misspell: 0.98,
         editor.add_courtesy: 0.95,
     }
@@ -165,20 +199,23 @@ def edited_pairs(pairs: Pairs, table: WordTable, each: int, seed: int = 0) -> Pa
 
 
 def joined_pairs(pairs: Pairs, count: int, seed: int = 0) -> Pairs:
-    """Paragraphs, made by joining pairs of like labels. The label is their mean, by length."""
+    """Return paragraphs, made by joining pairs of like labels. The label is their mean, by length."""
     rng = np.random.default_rng(seed)
-    order = np.argsort(pairs.gold, kind="stable")
+    by_label = np.argsort(pairs.gold, kind="stable")
     rows = []
     for _ in range(count):
-        size = int(np.exp(rng.uniform(np.log(2), np.log(40))))
-        places = rng.uniform(-0.1, 1.1) + rng.normal(0, rng.choice([0.05, 0.3]), size)
-        chosen = order[(np.abs(1 - np.abs(1 - places)).clip(0, 0.99999) * len(order)).astype(int)]
+        size = int(np.exp(rng.uniform(np.log(2), np.log(40))))  # sentences
+        # Quantiles of the labels around one centre, reflected at 0 and 1.
+        quantiles = rng.uniform(-0.1, 1.1) + rng.normal(0, rng.choice([0.05, 0.3]), size)
+        quantiles = np.abs(1 - np.abs(1 - quantiles)).clip(0, 0.99999)
+        chosen = by_label[(quantiles * len(by_label)).astype(int)]
         left, right = [pairs.left[i] for i in chosen], [pairs.right[i] for i in chosen]
         labels = pairs.gold[chosen].astype(float)
+        # In some paragraphs a share of the sentences is copied, and in some it is unrelated.
         for k in np.flatnonzero(rng.random(size) < rng.choice([0, 0, 0.3, 0.6, 0.9])):
             right[k], labels[k] = left[k], 5
         for k in np.flatnonzero(rng.random(size) < rng.choice([0, 0, 0, 0.3, 1])):
-            right[k], labels[k] = pairs.right[rng.integers(len(order))], 0.2
+            right[k], labels[k] = pairs.right[rng.integers(len(by_label))], 0.2
         label = np.average(labels, weights=[len(a) + len(b) for a, b in zip(left, right)])
         if rng.random() < 0.3:
             rng.shuffle(right)

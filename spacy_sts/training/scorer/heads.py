@@ -4,16 +4,13 @@
 from pairs edited by rule. `cross_level` goes on from there to the CLSS training sets.
 """
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from spacy.language import Language
 
 from ...arrays.pairs import Pairs, joined
-from ...components.sts import features_of
-from ...corpora.natural_pairs import natural_pairs
-from ...evaluation.gold import CLSS_LEVELS, held_out_texts, stsb
+from ...evaluation.gold import CLSS_LEVELS, stsb
 from ...evaluation.senses import clss_texts
 from ...scorer import learning
 from ...scorer.features.columns import ENCODER
@@ -21,69 +18,97 @@ from ...scorer.features.pairs import Features
 from ...scorer.model import TOPS, head_name
 from ...scorer.network import Head
 from ...scorer.table import WordTable
+from ...storage.models import StoredModel
+from . import labelling
 from .edits import edited_pairs, joined_pairs
-from .mining import mine_pairs
-from .teachers import Judge, Teacher
+from .labelling import Genres, Sizes, Teachers
+from .relations import base_form, with_swaps
+from .swaps import judge_swaps
+from .teachers import Teacher
 
-_MINED, _NATURAL, _EDITED, _JOINED = 6000, 3000, 1200, 1500
-_TEACHERS_SAY = 0.5  # the rest of a model's label is the judge's
-_GOLD_IMPORTANCE = 2.5
+_GOLD_IMPORTANCE = 2.5  # of a pair that people labelled, beside any other
+_VOCABULARY = 250  # the commonest words, each of which is changed often enough to learn from
+_FIRST_FIT, _ENCODER_FIT = learning.Schedule(12), learning.Schedule(5)
+_CROSS_LEVEL_FIT = learning.Schedule(8, rate=0.001, batch=32, decay=1)
 
 
-def _cosines(teacher: Teacher, left: Sequence[str], right: Sequence[str]) -> np.ndarray:
-    return (teacher.encode(left) * teacher.encode(right)).sum(axis=1)
+class Lessons(NamedTuple):
+    """Labelled pairs, with what a head sees of them and how much each counts."""
+
+    pairs: Pairs
+    features: Features
+    importance: np.ndarray
+
+    @classmethod
+    def of(cls, table: WordTable, *sets: tuple[Pairs, float]) -> "Lessons":
+        """Read sets of pairs, each with the importance of its pairs."""
+        pairs = joined([some for some, _ in sets])
+        importance = np.concatenate([np.full(len(some.gold), weight) for some, weight in sets])
+        return cls(pairs, learning.features_of_texts(table, pairs.left, pairs.right), importance)
+
+    def teach(self, head: Head, schedule: learning.Schedule) -> Head:
+        return learning.train(head, self.features, self.pairs.gold, schedule, self.importance)
+
+    def add_encoder(self, encoder: Teacher) -> None:
+        """Fill in the encoder's feature, which is 0 until then."""
+        self.features.pairs[:, ENCODER] = encoder.cosines(self.pairs.left, self.pairs.right)
 
 
-def model_labelled(
-    genres: Mapping[str, Sequence[str]], gold: Path, teacher: Teacher, judge: Judge
-) -> Pairs:
-    """Mined and natural pairs. A label blends the judge's with the teacher's cosine, on its scale."""
-    found = [mine_pairs(texts, teacher, _MINED) for texts in genres.values()]
-    held_out = held_out_texts(gold)
-    pairs = [
-        pair
-        for some in [*found, *natural_pairs(_NATURAL).values()]
-        for pair in some
-        if held_out.isdisjoint(pair)
+def common_entries(table: WordTable, count: int) -> list[str]:
+    """Return the table's commonest words."""
+    return [
+        table.entries[row] for row in np.argsort(-table.arrays["counts"], kind="stable")[:count]
     ]
-    left, right = [a for a, _ in pairs], [b for _, b in pairs]
-    train = stsb(gold, "train")
-    curve = np.polyfit(_cosines(teacher, train.left, train.right), train.gold, 2)
-    taught = np.polyval(curve, _cosines(teacher, left, right).clip(0.1)).clip(0, 5)
-    return Pairs(left, right, _TEACHERS_SAY * taught + (1 - _TEACHERS_SAY) * judge.label(pairs))
 
 
-def cross_level_head(start: Head, features: Features, labels: np.ndarray) -> Head:
-    calibrated = learning.calibrate(
-        start, features, labels, TOPS["cross_level"], np.ones(len(labels))
+def new_sts_head(table: WordTable, features: Features) -> Head:
+    """Return an untrained head for `sts`."""
+    head = learning.new_head(features, TOPS["sts"], vocabulary=common_entries(table, _VOCABULARY))
+    return head.with_meta(keeps_facts_apart=True)
+
+
+def cross_level_head(sts: Head, levels: Lessons) -> Head:
+    """Move an `sts` head to the cross-level scale, on which a changed fact sets no limit."""
+    start = sts.with_meta(keeps_facts_apart=False)
+    top, labels = TOPS["cross_level"], levels.pairs.gold
+    calibrated = learning.calibrate(start, levels.features, labels, top, levels.importance)
+    return levels.teach(calibrated, _CROSS_LEVEL_FIT)
+
+
+def sts_lessons(
+    table: WordTable, genres: Genres, gold: Path, teachers: Teachers, sizes: Sizes
+) -> Lessons:
+    """Gather all that the `sts` head learns from."""
+    found = labelling.found_pairs(genres, gold, teachers.encoder, sizes)
+    mined = labelling.similarity_labels(found, gold, teachers)
+    mined = labelling.checked_for_entailment(mined, teachers.entailment)
+    rewrites = labelling.rewrites(genres, gold, teachers, sizes)
+    made = [
+        rewrites,
+        labelling.combined_rewrites(rewrites),
+        edited_pairs(mined, table, sizes.edited),
+        joined_pairs(mined, sizes.joined),
+    ]
+    return Lessons.of(table, (stsb(gold, "train"), _GOLD_IMPORTANCE), (joined([mined, *made]), 1))
+
+
+def train_parts(
+    table: WordTable, genres: Genres, gold: Path, teachers: Teachers, sizes: Sizes
+) -> dict[str, StoredModel]:
+    """Return a scorer's parts: its four heads, and the table with the judged swaps."""
+    texts = [text for own in labelling.sample(genres, sizes.texts).values() for text in own]
+    swaps = judge_swaps(
+        texts, teachers.encoder, teachers.entailment, base_form, sizes.swapped_words
     )
-    return learning.train(calibrated, features, labels, learning.Schedule(8, 0.001, 32, 1))
+    table = with_swaps(table, swaps)
+    lessons = sts_lessons(table, genres, gold, teachers, sizes)
+    levels = Lessons.of(table, *((clss_texts(gold, "train", level), 1) for level in CLSS_LEVELS))
 
-
-def train_heads(
-    nlp: Language, table: WordTable, silver: Pairs, gold: Path, teacher: Teacher
-) -> dict[str, Head]:
-    human = stsb(gold, "train")
-    made = [edited_pairs(silver, table, _EDITED), joined_pairs(silver, _JOINED)]
-    pairs = joined([human, silver, *made])
-    importance = np.where(np.arange(len(pairs.gold)) < len(human.gold), _GOLD_IMPORTANCE, 1.0)
-    levels = joined([clss_texts(gold, "train", level) for level in CLSS_LEVELS])
-    features, level_features = (features_of(nlp, table, *p[:2]) for p in (pairs, levels))
-
-    start = learning.new_head(features, TOPS["sts"])
-    head = learning.train(start, features, pairs.gold, learning.Schedule(15), importance)
-    heads = {"sts": head, "cross_level": cross_level_head(head, level_features, levels.gold)}
-
-    def with_encoder(f: Features, texts: Pairs) -> Features:
-        f.pairs[:, ENCODER] = _cosines(teacher, *texts[:2])
-        return f
-
-    head = learning.train(
-        head,
-        with_encoder(features, pairs),
-        pairs.gold,
-        learning.Schedule(8),
-        importance,
-    )
-    across = cross_level_head(head, with_encoder(level_features, levels), levels.gold)
-    return {**heads, head_name("sts", True): head, head_name("cross_level", True): across}
+    head = lessons.teach(new_sts_head(table, lessons.features), _FIRST_FIT)
+    parts = {"table": table, "sts": head, "cross_level": cross_level_head(head, levels)}
+    lessons.add_encoder(teachers.encoder)
+    levels.add_encoder(teachers.encoder)
+    head = lessons.teach(head, _ENCODER_FIT)
+    parts[head_name("sts", True)] = head
+    parts[head_name("cross_level", True)] = cross_level_head(head, levels)
+    return parts

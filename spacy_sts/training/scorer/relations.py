@@ -1,5 +1,6 @@
-"""What WordNet knows about words and their vectors blur: opposites, kinds, and parts of speech."""
+"""What vectors blur: opposites, kinds, parts of speech, and which words may be swapped."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,13 +8,15 @@ import numpy as np
 
 from ...corpora.nltk_packages import nltk_corpus
 from ...scorer.table import WordTable
+from .swaps import Swap
 
 _PAIRS = ("synonyms", "antonyms", "hypernyms")
 
-Relations = dict[str, np.ndarray]  # arrays of a table; `Words` describes them
+RelationArrays = dict[str, np.ndarray]  # of a table; `scorer.words` describes them
 
 
-def no_relations(count: int) -> Relations:
+def no_relations(count: int) -> RelationArrays:
+    """Return the arrays for `count` entries, of which none is related to another."""
     return {
         "stems": np.arange(count, dtype=np.int32),
         "families": np.full((count, 2), -1, np.int32),
@@ -22,18 +25,47 @@ def no_relations(count: int) -> Relations:
     }
 
 
-def copied_relations(table: WordTable, entries: Sequence[str]) -> Relations:
-    """Another table's, for the entries that it shares."""
+def copied_relations(table: WordTable, entries: Sequence[str]) -> RelationArrays:
+    """Return another table's relations, for the entries that it shares."""
     relations, rows = no_relations(len(entries)), {entry: row for row, entry in enumerate(entries)}
     moved = np.array([rows.get(entry, -1) for entry in table.entries])
     shared, stems = moved >= 0, moved[table.arrays["stems"]]
     relations["stems"][moved[shared]] = np.where(stems >= 0, stems, moved)[shared]
     for name in ("families", "parts"):
         relations[name][moved[shared]] = table.arrays[name][shared]
+
+    def renumbered(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the pairs that remain, sorted, and the position that each had."""
+        a, b = moved[pairs >> 32], moved[pairs & 0xFFFFFFFF]
+        remaining = np.flatnonzero((a >= 0) & (b >= 0))
+        keys = (a << 32 | b)[remaining]
+        return np.sort(keys), remaining[np.argsort(keys)]
+
     for name in _PAIRS:
-        a, b = moved[table.arrays[name] >> 32], moved[table.arrays[name] & 0xFFFFFFFF]
-        relations[name] = np.sort((a << 32 | b)[(a >= 0) & (b >= 0)])
+        relations[name], _ = renumbered(table.arrays[name])
+    relations["swaps"], positions = renumbered(table.relations.swaps)
+    relations["verdicts"] = table.relations.verdicts[positions]
     return relations
+
+
+def with_swaps(table: WordTable, swaps: Sequence[Swap]) -> WordTable:
+    """Return a table that holds the verdicts on these swaps, by stem and in both directions."""
+    stems, verdicts = table.arrays["stems"], defaultdict(list)
+    for word, other, *verdict in swaps:
+        if word in table.rows and other in table.rows:
+            a, b = int(stems[table.rows[word]]), int(stems[table.rows[other]])
+            for key in {a << 32 | b, b << 32 | a} if a != b else ():
+                verdicts[key].append(verdict)
+    keys = sorted(verdicts)
+    means = np.array([np.mean(verdicts[key], axis=0) for key in keys]).reshape(-1, 2)
+    added = {"swaps": np.array(keys, np.int64), "verdicts": np.round(255 * means).astype(np.uint8)}
+    return WordTable(table.meta, {**table.arrays, **added})
+
+
+def base_form(word: str) -> str:
+    """Return a word's dictionary form by WordNet, as a verb if it can be one."""
+    wordnet = nltk_corpus("wordnet")
+    return wordnet.morphy(word, "v") or wordnet.morphy(word) or word
 
 
 def _above(synset: Any) -> list[Any]:
@@ -41,7 +73,10 @@ def _above(synset: Any) -> list[Any]:
 
 
 def _related_words(lemmas: Sequence[Any]) -> dict[str, list[str]]:
-    """lemmas: a word's senses in one part of speech, the commonest first."""
+    """Return the words in each relation to one word.
+
+    lemmas: the word's senses in one part of speech, the commonest first.
+    """
     senses = [lemma.synset() for lemma in lemmas]
     opposites = [other for lemma in lemmas for other in lemma.antonyms()]
     close = [other.synset() for lemma in lemmas[:3] for other in lemma.antonyms()]
@@ -60,6 +95,8 @@ def _related_words(lemmas: Sequence[Any]) -> dict[str, list[str]]:
 
 
 def _stems(wordnet: Any, rows: Mapping[str, int]) -> dict[str, int]:
+    """Return the row of each word's dictionary form. Of several, the one most used counts."""
+
     def uses(form: str) -> int:
         return sum(lemma.count() for lemma in wordnet.lemmas(form))
 
@@ -72,7 +109,8 @@ def _stems(wordnet: Any, rows: Mapping[str, int]) -> dict[str, int]:
     return stems
 
 
-def wordnet_relations(entries: Sequence[str]) -> Relations:
+def wordnet_relations(entries: Sequence[str]) -> RelationArrays:
+    """Return what WordNet knows about these English words."""
     wordnet, relations = nltk_corpus("wordnet"), no_relations(len(entries))
     rows = {entry: row for row, entry in enumerate(entries) if entry.isalpha() and len(entry) > 1}
     stems, fields = _stems(wordnet, rows), dict[str, int]()

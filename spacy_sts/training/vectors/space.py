@@ -20,10 +20,10 @@ from ...components.terms import NORMALISATIONS, read_terms
 from ...components.texts import check_choice
 from ...corpora.corpus import Corpus, Shard, shard_docs
 from ...errors import InputError
+from ...scorer.languages import rules_for
 from ...storage.models import check_target
 from ...vectors.counts import Counts
 from ...vectors.ppmi import Space
-from ..scorer.lexicons import lexicon_settings
 from .workers import Workers, start_workers
 
 # A Vocab only grows. Past this size, about 200 MB, a worker loads its pipeline afresh.
@@ -53,7 +53,7 @@ def _numbers(nlp: Language, words: Iterable[str]) -> set[str]:
 
 def _dropped_in_scoring(nlp: Language, stop_words: Sequence[str]) -> list[str]:
     """List the stop words less numbers and negations, which stay and match only themselves."""
-    negations = lexicon_settings(str(nlp.lang), ()).get("negation", ())
+    negations = rules_for(str(nlp.lang)).negation
     return sorted({*stop_words} - {*_numbers(nlp, stop_words), *negations, "n't"})
 
 

@@ -1,0 +1,159 @@
+"""English."""
+
+from .rules import Rules, groups, numbered, words
+
+_NEGATED_VERBS = words(
+    "do does did is are was were has have had could should would must need might"
+)
+
+RULES = Rules(
+    folds_accents=True,
+    spellings={
+        # People leave out apostrophes. "were", "well", "ill" and "id" are words of their own.
+        **{f"{verb}nt": f"{verb} not" for verb in _NEGATED_VERBS},
+        **{f"{word}s": f"{word} 's" for word in words("that what there where he she who")},
+        **dict.fromkeys(words("can't cant cannot"), "can not"),
+        **dict.fromkeys(words("won't wont"), "will not"),
+        **dict.fromkeys(words("ain't aint"), "is not"),
+        **{"shan't": "shall not", "im": "i am", "ive": "i have", "youve": "you have"},
+        **{"youre": "you are", "theyre": "they are", "youll": "you will", "o'clock": "oclock"},
+        **{"w/": "with", "w/o": "without", "b/c": "because", "n/a": "not applicable"},
+        **{"&": "and", "%": "percent", "°": "degrees", "u.s.": "u.s.", "no.": "no."},
+    },
+    endings={
+        **{"n't": "not", "'m": "am", "'re": "are", "'ve": "have"},
+        **{"'ll": "will", "'d": "would", "'s": "'s"},
+    },
+    phrases={
+        "per cent": "percent",
+        "degrees c": "degrees celsius",
+        "degrees f": "degrees fahrenheit",
+    },
+    numbers=numbered(
+        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+        fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty
+        ninety""",
+        [*range(20), *range(20, 100, 10)],
+    ),
+    magnitudes=numbered(
+        "dozen hundred thousand lakh million/mn/mln crore billion/bn/bln trillion/tn",
+        [12, 1e2, 1e3, 1e5, 1e6, 1e7, 1e9, 1e12],
+    ),
+    ordinals=numbered(
+        """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+        thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth
+        thirtieth""",
+        [*range(1, 21), 30],
+    ),
+    ordinal_endings=words("st nd rd th"),
+    quantities=numbered(
+        "quarter half once/single twice/double thrice/triple", [0.25, 0.5, 1, 2, 3]
+    ),
+    connectives={
+        **{word: word for word in words("a and half minus of per point the am pm")},
+        **{"negative": "minus", "oclock": "o'clock"},
+    },
+    units=groups(
+        """dollars dollar bucks: $ usd|euros euro: € eur|yen: ¥ jpy|rupees rupee: ₹ inr|cents cent: ¢
+        sterling: gbp|cad|aud|chf|yuan: cny|percent: pct|degrees degree: deg
+        celsius centigrade|fahrenheit|kelvin
+        micrograms microgram: μg mcg ug|milligrams milligram: mg|grams gram g: gm
+        kilograms kilogram kilos kilo: kg kgs|tons ton tonnes tonne|ounces ounce: oz
+        pounds pound: £ lb lbs|nanograms: ng|iu|mmol|millimolar: mM
+        nanometers nanometres: nm|micrometers micrometres microns: μm
+        millimeters millimetres millimeter millimetre: mm|centimeters centimetres centimeter: cm
+        meters metres meter metre m|kilometers kilometres kilometer kilometre: km kms
+        inches inch: "|feet foot: ft '|yards yard: yd yds|miles mile: mi|acres acre|hectares hectare
+        microliters microlitres: μl|milliliters millilitres milliliter: ml|deciliters: dl
+        liters litres liter litre l: ltr|gallons gallon: gal|pints pint|quarts quart|cups cup
+        teaspoons teaspoon: tsp|tablespoons tablespoon: tbsp|mph|kph: kmh|knots|rpm
+        nanoseconds: ns|microseconds: μs|milliseconds millisecond: ms|seconds second s: sec secs
+        minutes minute: min mins|hours hour hourly h: hr hrs|days day daily|weeks week weekly: wk wks
+        months month monthly: mo mos|years year yearly annually annual annum: yr yrs
+        quarterly|fortnight fortnightly|decades decade|centuries century
+        bits bit|bytes byte|kilobytes kilobyte: kb|megabytes megabyte: mb|gigabytes gigabyte: gb
+        terabytes terabyte: tb|kilobits: Kb|megabits: Mb|gigabits: Gb|kbps|mbps|gbps|mbyteps: MBps
+        milliwatts: mW|watts watt w|kilowatts kilowatt: kw|megawatts megawatt: mw|gigawatts: gw
+        kwh|mwh|milliwatthours: mWh|millivolts: mV|volts volt v|kilovolts: kv|megavolts: MV
+        milliamps: mA|amps amp amperes|mah|milliohms: mΩ|ohms ohm: ω|megaohms: MΩ
+        millihertz: mHz|hertz: hz|kilohertz: khz|megahertz: mhz|gigahertz: ghz
+        millipascals: mPa|kpa|mpa|psi|millijoules: mJ|joules|kj|mj|calories: cal kcal|px|pt|dpi"""
+    ),
+    months=numbered(
+        """january/jan february/feb march/mar april/apr may june/jun july/jul august/aug
+        september/sep/sept october/oct november/nov december/dec""",
+        range(1, 13),
+    ),
+    days=words(
+        """monday/mondays/mon tuesday/tuesdays/tue/tues wednesday/wednesdays/wed
+        thursday/thursdays/thu/thurs friday/fridays/fri saturday/saturdays/sat sunday/sundays/sun
+        yesterday today/tonight tomorrow"""
+    ),
+    times={"noon": 12, "midday": 12, "midnight": 0},
+    negation=words("not no non never none nobody nothing nowhere neither nor without unable"),
+    determiner=words("a an the this these those my your his her its our their some"),
+    conjunction=words("and or nor with vs versus between than like"),
+    passive=words("is are was were be been being get gets got"),
+    agent=words("by"),
+    implied_negation=words(
+        """fail fails failed failing failure refuse refuses refused refusing lack lacks lacked
+        lacking missing missed impossible incapable stop stops stopped cease ceased hardly barely
+        rarely seldom free prevent prevents prevented except avoid avoids deny denies denied decline
+        declined rejected prohibited forbidden banned yet still waiting trouble problem problems
+        issue issues difficulty difficulties forgot forgotten absent empty devoid 0"""
+    ),
+    idle_negations=groups("or not|not only|not just|why not|no doubt|no matter|no i|no it|no that"),
+    support_verbs=words("do does did"),
+    symmetric=words("and or nor with vs versus plus next near beside alongside + * = =="),
+    prepositions=words(
+        """about above across after against along among around as at before behind below beneath
+        beside between by despite during for from if in inside into near of on onto outside over
+        since through to toward towards under unless until upon when while with within without"""
+    ),
+    pronouns=words("i/me you he/him she/her it we/us they/them"),
+    modals=groups(
+        """must shall required obliged obligated need needs
+        should ought
+        may can could might allowed permitted
+        will would"""
+    ),
+    opposites=groups(
+        """before prior earlier/after later following|before/during/after|until till/since after
+        in into inside within indoors/out outside outdoors|to toward towards/from|on onto/off
+        up upward upwards upstairs/down downward downwards downstairs|for/against|and/or|if/unless
+        over above atop/under below beneath underneath|on/under below beneath underneath
+        front ahead/behind back rear|forward forwards/backward backwards|left/right|top/bottom
+        upper/lower|more greater/less fewer|most/least|max maximum/min minimum|many/few|near/far
+        all every each/some few|always/sometimes rarely seldom|often/rarely seldom|both/either
+        first/last|next/last previous|here/there|yes/no|true/false|plus/minus|am/pm
+        north northern/south southern/east eastern/west western|he him his/she her hers
+        morning/afternoon/evening night|spring/summer/autumn fall/winter|weekday/weekend
+        hundreds/thousands/millions/billions|small/medium/large|xxs/xs/s/m/l/xl/xxl
+        low/medium middle/high
+        add added/remove removed delete deleted|start started/stop stopped pause paused
+        enable enabled/disable disabled|allow allowed/block blocked deny denied
+        accept accepted approve approved/reject rejected decline declined deny denied
+        buy buyer bought/sell seller sold|lend lender/borrow borrower|send sent/receive received
+        credit credited/debit debited|deposit/withdraw withdrawal|gross/net|profit gain/loss
+        landlord lessor/tenant lessee|employer/employee|licensor/licensee|plaintiff/defendant
+        mandatory required/optional|loud/quiet|read/write|upgrade/downgrade|pass passed/fail failed
+        succeed succeeded success/fail failed failure|arrive arrival arrives/depart departure departs"""
+    ),
+    opposite_prefixes=words(
+        """/un /non /dis /in /im /il /ir /de /mis /anti hypo/hyper over/under pre/post in/ex im/ex
+        in/out up/down on/off en/de en/dis in/de as/de ab/ad micro/macro inter/intra sub/super
+        min/max brady/tachy endo/exo homo/hetero mono/poly uni/multi white/black"""
+    ),
+    compounds={"the us": "the u.s.", "e mail": "email", "no one": "nobody", "any more": "anymore"},
+    particles=words("in out up down on off back over"),
+    openings=groups(
+        """Hi,|Hello,|Hey,|Hi there,|Hello everyone,|Hey guys,|Dear team,|Good morning,
+        Dear Sir or Madam,|Please,|Sorry,|Well,|Um,|OK so|Basically,|Actually,|Just wondering,
+        I was wondering,|Excuse me,|Could you tell me|Can anyone please tell me
+        Hello, I would like to know"""
+    ),
+    closings=groups(
+        """Thanks.|Thank you!|Thanks in advance!|Many thanks.|Cheers.|Thx|lol|:)|😊|👍|🙏
+        Kind regards|Best regards|Sincerely|Please.|Please help!|Please advise."""
+    ),
+)

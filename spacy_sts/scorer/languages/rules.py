@@ -1,0 +1,79 @@
+"""The form of a language's rules. Every rule is optional, and words are in lower case."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+# Each line is one unit. The words before the colon are its names. The abbreviations after the colon
+# are read as its first name when they follow a number. One with a capital is matched exactly.
+INTERNATIONAL_UNITS = """
+    $: usd|€: eur|£: gbp|¥: jpy|%|°
+    µg: mcg ug|mg|g|kg|mm|cm|m|km|ml|l|ms|s|min|h|kb|mb|gb|tb|w|kw|kwh|v|hz|khz|mhz|ghz
+    milliwatt: mW|megawatt: MW|millivolt: mV|megavolt: MV|megabit: Mb
+"""
+
+
+def words(text: str) -> tuple[str, ...]:
+    """Split a list of words at its spaces."""
+    return tuple(text.split())
+
+
+def groups(text: str) -> tuple[str, ...]:
+    """Split a list at its bars and line ends."""
+    return tuple(filter(None, map(str.strip, text.replace("|", "\n").split("\n"))))
+
+
+def numbered(names: str, values: Sequence[float]) -> dict[str, float]:
+    """Give each name its value. Other spellings of a name follow it after a slash."""
+    pairs = zip(names.split(), values, strict=True)
+    return {spelling: value for name, value in pairs for spelling in name.split("/")}
+
+
+@dataclass(frozen=True)
+class Rules:
+    # Spelling.
+    folds_accents: bool = False  # whether Latin letters mean the same without their accents
+    spellings: Mapping[str, str] = field(default_factory=dict)  # a word, and what it is read as
+    endings: Mapping[str, str] = field(default_factory=dict)  # the same for the end of a word
+    phrases: Mapping[str, str] = field(default_factory=dict)  # the same for two words
+
+    # Values.
+    decimal_mark: str = "."
+    thousands_mark: str = ","
+    numbers: Mapping[str, float] = field(default_factory=dict)  # those that add up: twenty, five
+    magnitudes: Mapping[str, float] = field(default_factory=dict)  # those that multiply: million
+    ordinals: Mapping[str, float] = field(default_factory=dict)
+    ordinal_endings: Sequence[str] = ()
+    quantities: Mapping[str, float] = field(default_factory=dict)  # other words with a value
+    # The small words within values, by their roles: a, and, half, minus, of, per, point, the, am,
+    # pm and o'clock.
+    connectives: Mapping[str, str] = field(default_factory=dict)
+    units: Sequence[str] = groups(INTERNATIONAL_UNITS)
+    months: Mapping[str, float] = field(default_factory=dict)  # the full name comes first
+    days: Sequence[str] = ()  # each day's spellings, with slashes between
+    times: Mapping[str, float] = field(default_factory=dict)  # words for an hour of the day
+
+    # Word classes that a table stores with itself, since its heads were fitted on them.
+    negation: Sequence[str] = ()
+    determiner: Sequence[str] = ()
+    conjunction: Sequence[str] = ()
+    passive: Sequence[str] = ()  # the auxiliaries of the passive
+    agent: Sequence[str] = ()  # what introduces the agent of a passive
+
+    # Word classes for finding changed facts.
+    implied_negation: Sequence[str] = ()  # words that can stand for a negation: "fails to"
+    idle_negations: Sequence[str] = ()  # two words in which a negation denies nothing: "or not"
+    support_verbs: Sequence[str] = ()  # those that a negation brings with it: "do"
+    symmetric: Sequence[str] = ()  # words whose two sides may change places: "and"
+    prepositions: Sequence[str] = ()
+    pronouns: Sequence[str] = ()  # the forms of each, with slashes between
+    modals: Sequence[str] = ()  # of duty, advice, permission and the future, in that order
+    # Each is two or more sets of words with slashes between. Words of different sets are opposites.
+    opposites: Sequence[str] = ()
+    opposite_prefixes: Sequence[str] = ()  # two with a slash between, of which one may be empty
+
+    # For building a table.
+    compounds: Mapping[str, str] = field(default_factory=dict)  # besides those that it finds
+    particles: Sequence[str] = ()  # a word that ends in one is split, as "login" is
+    # Greetings and thanks, which it learns to ignore.
+    openings: Sequence[str] = ()
+    closings: Sequence[str] = ()
