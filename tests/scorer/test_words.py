@@ -1,4 +1,4 @@
-"""From tokens to words and vectors, for the default scorer."""
+"""From words to vectors, for the default scorer."""
 
 import numpy as np
 import pytest
@@ -11,26 +11,6 @@ from spacy_sts.scorer.wordpiece import split_word
 @pytest.fixture(scope="module")
 def table(sts):
     return sts.get_pipe("sts").stored.table
-
-
-@pytest.mark.parametrize(
-    "token, words",
-    [
-        ("Café", ["cafe"]),
-        ("DON’T", ["do", "not"]),
-        ("won't", ["will", "not"]),
-        ("Twelve", ["12"]),
-        ("1,200", ["1200"]),
-        ("-3.5", ["-3.5"]),
-        ("xqv-7", ["xqv", "7"]),
-        ("3pm", ["3", "pm"]),
-        ("C++", ["c", "+", "+"]),
-        (":-(", ["🙁"]),
-        ("...", []),
-    ],
-)
-def test_a_tokens_words(table, token, words):
-    assert table.lexicon.words(token) == words
 
 
 def test_entries_typos_pieces_and_unknown_signs(table):

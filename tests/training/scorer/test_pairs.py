@@ -5,7 +5,6 @@ import pytest
 from samples import sentences, word_salad
 
 from spacy_sts.arrays.pairs import Pairs
-from spacy_sts.components.sts import features_of
 from spacy_sts.evaluation.metrics import pearson
 from spacy_sts.scorer import learning
 from spacy_sts.training.scorer.edits import Editor, edited_pairs, joined_pairs
@@ -28,7 +27,7 @@ def test_edits(table):
     assert editor.reorder("Fly from Rome to Bern.") == "Fly to Bern from Rome."
 
 
-def test_a_new_head_learns_from_mined_and_edited_pairs(sts, table, tmp_path):
+def test_a_new_head_learns_from_mined_and_edited_pairs(table, tmp_path):
     teacher = Teacher(cache=tmp_path)
     left, right = map(list, zip(*mine_pairs(sentences(300) + word_salad(30, 5), teacher, 400)))
     labels = 5 * (teacher.encode(left) * teacher.encode(right)).sum(axis=1).clip(0, 1)
@@ -37,11 +36,11 @@ def test_a_new_head_learns_from_mined_and_edited_pairs(sts, table, tmp_path):
     assert len(edited_pairs(mined, table, 10).gold) > 10 and joined_pairs(mined, 20).gold.max() <= 5
 
     train, test = (mined.take(np.arange(start, len(labels), 2)) for start in (0, 1))
-    features = features_of(sts, table, *train[:2])
+    features = learning.features_of_texts(table, *train[:2])
     head = learning.train(
         learning.new_head(features, 5), features, train.gold, learning.Schedule(20, batch=32)
     )
-    assert pearson(head.predict(features_of(sts, table, *test[:2])), test.gold) > 0.9
+    assert pearson(head.predict(learning.features_of_texts(table, *test[:2])), test.gold) > 0.9
 
 
 def test_relations_from_wordnet_and_from_a_table(table):
