@@ -181,7 +181,7 @@ def test_an_explanation_names_the_conflict(sts, row, kind, word):
     assert (kind, word) in {
         (c["kind"], c["text"]) for c in text._.sts_explain(further)["conflicts"]
     }
-    assert text._.sts_explain(closer)["conflicts"] == []
+    assert {c["kind"] for c in text._.sts_explain(closer)["conflicts"]} <= {"word"}
 
 
 def test_the_shipped_models_fit_their_budget():

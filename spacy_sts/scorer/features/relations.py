@@ -117,8 +117,11 @@ def have_one_value(flags: np.ndarray, values: np.ndarray, x: int, y: int) -> boo
         return False  # numbers have one spelling, so two of them differ
     if (flags[x] ^ flags[y]) & TIME:  # "at 9" may be in the evening
         return values[x] % 12 == values[y] % 12
-    low, high = min(values[x], values[y]), max(values[x], values[y])
-    return low == high or (0 < low < 1 and 100 * low == high)  # "half" is 50 percent
+    if values[x] < 1 or values[y] < 1:  # "half" is 50 percent
+        return (
+            values[x] == values[y] or 100 * values[x] == values[y] or values[x] == 100 * values[y]
+        )
+    return values[x] == values[y]
 
 
 @subroutine

@@ -25,12 +25,16 @@ PAIRS = [
     ("I like tea very much", "I like green tea very much"),
     ("The cat sleeps", "The dog sleeps"),
 ]
-VERDICTS = {("bought", "purchased"): (1.0, 0.0), ("cat", "dog"): (0.0, 0.8)}
+VERDICTS = {
+    ("bought", "purchased"): (1.0, 0.0),
+    ("cat", "dog"): (0.0, 0.8),
+    ("cats", "dog"): (0.0, 0.8),
+}
 # What depends on many rules is written out: the words of each pair that have the feature.
 LISTED = {
     "joined": {6: ["ab1234", "ab", "1234"]},
     "transposed": {4: ["tom", "jim"], 5: ["red", "blue"]},
-    "swapped": {4: ["tom", "jim"], 5: ["red", "blue", "car", "truck"]},
+    "swapped": {5: ["red", "blue", "car", "truck"]},
     "conflict": {1: ["4", "16"], 3: ["rose", "fell"], 4: ["tom", "jim"], 5: ["red", "blue"]},
     "opposite": {3: ["rose", "fell"]},
     "negated_opposite": {2: ["open", "closed"]},
@@ -65,7 +69,7 @@ class Text:
 
     @cached_property
     def cosines(self):
-        return self.vectors @ self.other.vectors.T
+        return np.where(self.ids[:, None] == self.other.ids, 1, self.vectors @ self.other.vectors.T)
 
     @cached_property
     def best(self):

@@ -22,7 +22,7 @@ READINGS = {
     "10⁶ and 1e-5": "1000000 and 0.00001",
     "5 mW or 5MW": "5 milliwatts or 5 megawatts",
     "9 p.m. and 09:00": "21:00 and 09:00",
-    "2024-03-14, the 14th of March": "march 14 march 14",
+    "2024-03-14, the 14th of March": "march 14 2024 march 14",
     "03/04/2024": "3 4 2024",
     "x != y, a<=b": "x ≠ y a ≤ b",
     "C++ C# A- XQV-7": "c++ c# a- xqv7",
