@@ -15,7 +15,7 @@ R = TypeVar("R")
 
 
 def thread_count() -> int:
-    """SPACY_STS_THREADS, or else the number of cores that this process may use."""
+    """Return SPACY_STS_THREADS, or else the number of cores that this process may use."""
     setting = os.environ.get("SPACY_STS_THREADS", "").strip()
     if not setting:
         return numba.config.NUMBA_DEFAULT_NUM_THREADS
@@ -27,7 +27,7 @@ def thread_count() -> int:
 
 
 def thread_map(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    """`function` of each item, in order.
+    """Apply a function to each item on several threads, and return the results in order.
 
     The threads last for one call only: a lasting pool would be dead in a forked child.
     """
