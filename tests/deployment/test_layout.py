@@ -139,8 +139,7 @@ def test_an_edit_to_one_system_keeps_the_kernel_cache_of_another(tmp_path, monke
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
 
     def cached_after_editing(folder):
-        with (package / folder / "__init__.py").open("a") as file:
-            file.write("# An edit.\n")
+        (package / folder / "edited.py").write_text(PROBE)
         run = [sys.executable, "-c", REPORT_CACHED]
         return subprocess.check_output(run, cwd=tmp_path, text=True).split()
 
