@@ -23,16 +23,20 @@ _POSTINGS = 10_000
 _SHORTLIST = 4
 _QUERIES = 2048
 
-_INNER_MARK = re.compile(r"(?<=\w)[-/.'’‐‑–](?=\w)")  # "KX-TG9343" is also written "KXTG9343"
+# "KX-TG9343" is also written "KXTG9343", but "1.5" is not "15", nor "1/2" "12". So a short decimal or
+# fraction at the start of a word is matched first, and becomes a word.
+_INNER_MARK = re.compile(r"(?<![\w./-])(\d{1,3}[./]\d\d?)(?!\d)|(?<=\w)[-/.'’‐‑–](?=\w)")
 _ACCENT = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")  # and what is invisible
-_WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0dff])+")  # \w lacks the vowel signs of Indic scripts
+# \w lacks the vowel signs of Indic scripts. The signs at the end are those of "C++" and "S24+".
+_WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0dff]|(?<=\d)[./](?=\d))+(?:[+#]+(?!\w))?")
 
 
 def spelling_words(text: str) -> list[str]:
     """Split a text into words, without letter case, accents or the marks inside a word."""
     if not text.isascii():
         text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
-    return _WORD.findall(_INNER_MARK.sub("", text.casefold()))
+    joined = _INNER_MARK.sub(lambda found: f"{found[1]} " if found[1] else "", text.casefold())
+    return _WORD.findall(joined)
 
 
 def spelling_vectors(texts: Sequence[str]) -> sparse.csr_array:

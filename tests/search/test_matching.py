@@ -162,7 +162,21 @@ def test_the_encoder_scores_as_it_does_in_pairs(route):
 
 
 def test_spelling_ignores_case_accents_and_inner_marks():
-    assert spelling_words("Café KX-TG9/b, 2.5 l'eau") == ["cafe", "kxtg9b", "25", "leau"]
+    assert spelling_words("Café KX-TG9/b, 2.5 l'eau") == ["cafe", "kxtg9b", "2.5", "leau"]
+    assert spelling_words("010.10723-01 v1.5 a+b") == ["0101072301", "v15", "a", "b"]
+
+
+@pytest.mark.parametrize(
+    "name, same, other",
+    [
+        ("HDMI cable 1.5 m", "1.5m HDMI cable", "HDMI cable 15 m"),
+        ("Copper pipe 1/2 in", "1/2in copper pipe", "Copper pipe 12 in"),
+        ("Galaxy S24+ case", "Case for Galaxy S24+", "Galaxy S24 case"),
+    ],
+)
+def test_spelling_keeps_the_marks_that_change_a_value(name, same, other):
+    vectors = spelling_vectors([name, same, other]).toarray()
+    assert vectors[0] @ vectors[2] < vectors[0] @ vectors[1]
 
 
 def test_the_spelling_kernels_equal_the_matrix_product():
