@@ -26,8 +26,9 @@ _BY_SPELLING, _BY_MEANING = 12, 8
 _EXHAUSTIVE_WORD_PAIRS = 10_000_000
 # Scoring a text has a fixed cost too, of about so many words.
 _OVERHEAD_WORDS = 5
-# About how many vectors an inverted file compares with each left text.
-_REACH = 15_000
+# About how many vectors an inverted file compares with each left text. Records need fewer,
+# since a match that it misses is nearly always found by its spelling.
+_REACH, _REACH_OF_RECORDS = 15_000, 3000
 # In long lists, the assignment chooses among this many of each left text's best candidates.
 _CHOICES = 24
 # Of a right text that occurs many times, each left text is offered this many of the copies.
@@ -69,6 +70,7 @@ def _candidates(
     is_records = isinstance(scorer, RecordScorer)
     by_meaning = max(_BY_MEANING, 2 * k) if is_records else candidate_count(k)
     by_spelling = max(_BY_SPELLING, 3 * k) if is_records else 0
+    reach = _REACH_OF_RECORDS if is_records else _REACH
     if exhaustive or len(right) <= by_meaning + by_spelling:
         step = max(1, _BATCH_PAIRS // len(right))
         for start in range(0, len(left), step):
@@ -83,7 +85,7 @@ def _candidates(
     step = max(1, _BATCH_PAIRS // (by_meaning + spelt_alike.shape[1]))
     for start in range(0, len(left), step):
         batch = left[start : start + step]
-        nearest = neighbours.search(scorer.vectors[batch], by_meaning, _REACH)
+        nearest = neighbours.search(scorer.vectors[batch], by_meaning, reach)
         found = [np.where(nearest >= 0, right[nearest], -1), spelt_alike[start : start + step]]
         ordered = np.sort(np.hstack(found), axis=1)
         is_new = np.diff(ordered, axis=1, prepend=-1) > 0  # neither a repeat nor -1

@@ -10,7 +10,8 @@ from ..arrays.ranking import top_k
 from ..components.snapshot import Snapshot
 from .spelling import Spellings, spelling_vectors
 
-# The part of a column's score that comes from spelling. The rest is `sts`.
+# The part of a column's score that comes from spelling. The rest is `sts`. Each alone is
+# about as accurate on product names, and they make different mistakes.
 _SPELLING_SHARE = 0.5
 # A cell that only one of two records has counts as a mismatch of this share of its weight. With
 # none, a record with nothing but its town would match all in that town perfectly.
@@ -21,6 +22,8 @@ _SAMPLE, _SAMPLE_CANDIDATES = 2000, 8
 _PRIOR_RECORDS, _PRIOR_LEAD = 5, 0.2
 # A column that seldom decides, such as a town, must still break the ties of the others.
 _LEAST_WEIGHT = 0.1
+# The weights stop moving after two or three rounds.
+_ROUNDS = 3
 
 
 class RecordScorer:
@@ -70,7 +73,7 @@ class RecordScorer:
         cosines = np.column_stack([column.dots(a, b.clip(min=0)) for column in self._spellings])
         cosines = (cosines * (b >= 0)[:, None]).reshape(*found.shape, len(weights))
         records = np.arange(len(sample))
-        for _ in range(3):
+        for _ in range(_ROUNDS):
             best, second = top_k(cosines @ weights, 2)[1].T
             filled = self._is_filled
             comparable = (
