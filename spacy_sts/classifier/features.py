@@ -16,6 +16,7 @@ from ..arrays.kernels import kernel
 from ..arrays.tfidf import NgramCounts, letter_ngrams, tfidf, word_pairs
 from ..scorer.batch import Batch
 
+# Unrelated texts then have a kernel value of about 0.2, and paraphrases of about 0.7.
 _GAMMA = 2.0
 # The length of each kind's vector, beside the meaning's length of 1.
 WORDING = {"letters": 0.5, "pairs": 0.35}

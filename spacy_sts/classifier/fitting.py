@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
@@ -26,6 +27,7 @@ MAX_EXAMPLES, MAX_LABELS, MAX_EXAMPLES_TIMES_LABELS = 200_000, 5000, 50_000_000
 _LANDMARKS = 1024
 # Keeps the landmarks' kernel matrix invertible in 32 bits when some of them are nearly equal.
 _JITTER = 1e-3
+# The SVM's price of an error, chosen as the settings in `features` were.
 _COST = 2.0
 # The weights of one kind of n-gram, over all labels. This keeps a model under 100 MB.
 _MOST_WEIGHTS = 10_000_000
@@ -64,31 +66,11 @@ def fit_classifier(examples: Batch, labels: np.ndarray, names: Sequence[str]) ->
     keywords, keyword_weights = choose_keywords(examples)
     vectors = meaning(examples, keywords, keyword_weights)
     landmarks = vectors[np.argsort(ranks, kind="stable")[:_LANDMARKS]]  # evenly from the labels
-    # Nystroem's features: with K = L L' among the landmarks, the dot products of inv(L) k(x)
-    # approximate the kernel, so a linear SVM on them approximates a kernel SVM.
-    jitter = _JITTER * np.eye(len(landmarks), dtype=np.float32)
-    factor = cholesky(rbf(landmarks, landmarks) + jitter, lower=True)
-    dense = solve_triangular(factor, rbf(vectors, landmarks).T, lower=True, overwrite_b=True)
-    dense = np.ascontiguousarray(dense.T)
+    dense, factor = _nystroem_features(vectors, landmarks)
     counts = count_ngrams(examples)
     vocabulary = _choose_vocabulary(counts, _MOST_WEIGHTS // len(names))
-    wide = wording(counts, vocabulary)
-
-    costs, folds = _costs(labels), _folds(labels, ranks)
-    margins = np.zeros((len(labels), len(names)), np.float32)
-    runs = np.unique(folds[folds >= 0]).tolist()
-
-    def train(fold: int | None) -> LinearSvm | None:
-        """Train on all examples, or else on all but one fold, and note that fold's margins."""
-        held_out = np.flatnonzero(folds == fold) if fold is not None else np.zeros(0, np.int64)
-        svm = train_svm(dense, wide, labels, costs, np.delete(np.arange(len(labels)), held_out))
-        margins[held_out] = svm.margins(dense[held_out], wide[held_out])
-        bar.update()
-        return svm if fold is None else None
-
-    with progress_bar("Fitting", total=len(runs) + 1, unit=" folds") as bar:
-        svm = thread_map(train, [None, *runs])[0]
-    assert svm is not None
+    folds = _folds(labels, ranks)
+    svm, margins = _train_and_validate(dense, wording(counts, vocabulary), labels, folds)
     margins, true = margins[folds >= 0], labels[folds >= 0]
     meta = {
         "labels": list(names),
@@ -105,6 +87,37 @@ def fit_classifier(examples: Batch, labels: np.ndarray, names: Sequence[str]) ->
         "sparse_weights": svm.sparse_weights,
     }
     return Classifier(meta, arrays)
+
+
+def _nystroem_features(vectors: np.ndarray, landmarks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the (vectors, landmarks) features inv(L) k(x), and L, where K = L L' among landmarks.
+
+    Their dot products approximate the kernel, so a linear SVM on them approximates a kernel SVM.
+    """
+    jitter = _JITTER * np.eye(len(landmarks), dtype=np.float32)
+    factor = cholesky(rbf(landmarks, landmarks) + jitter, lower=True)
+    features = solve_triangular(factor, rbf(vectors, landmarks).T, lower=True, overwrite_b=True)
+    return np.ascontiguousarray(features.T), factor
+
+
+def _train_and_validate(
+    dense: np.ndarray, wide: sparse.csr_array, labels: np.ndarray, folds: np.ndarray
+) -> tuple[LinearSvm, np.ndarray]:
+    """Return the SVM of all examples, and each example's margins under that of the other folds."""
+    costs, runs = _costs(labels), np.unique(folds[folds >= 0]).tolist()
+    margins = np.zeros((len(labels), labels.max() + 1), np.float32)
+
+    def train(fold: int | None) -> LinearSvm | None:
+        held_out = np.flatnonzero(folds == fold) if fold is not None else np.zeros(0, np.int64)
+        svm = train_svm(dense, wide, labels, costs, np.delete(np.arange(len(labels)), held_out))
+        margins[held_out] = svm.margins(dense[held_out], wide[held_out])
+        bar.update()
+        return svm if fold is None else None  # a fold's weights may take 100 MB
+
+    with progress_bar("Fitting", total=len(runs) + 1, unit=" folds") as bar:
+        svm = thread_map(train, [None, *runs])[0]
+    assert svm is not None
+    return svm, margins
 
 
 def _choose_vocabulary(counts: dict[str, NgramCounts], size: int) -> dict[str, np.ndarray]:

@@ -55,6 +55,7 @@ class ExampleCategorizer(Component):
     """Sets `doc.cats` and `doc._.sts_label` from labelled examples, with the `sts` model.
 
     A fit keeps the model that `sts` has at that time, and the component saves it with its own.
+    A component that was sourced from another pipeline goes on asking that pipeline's `sts`.
     """
 
     factory = "sts_textcat"
