@@ -155,6 +155,11 @@ def match(
         raise InputError(
             f"{second.table.source} has no text to match. Name its column with --right."
         )
+    if top == 1 and first.table.source == second.table.source and first.records == second.records:
+        note(
+            f"Both sides are the same texts of {first.table.source}, so each row matches itself. "
+            "Use dedupe, give --left and --right different columns, or add neighbours with --top 2."
+        )
     keys = (block_keys(first.table, within), block_keys(second.table, within)) if within else None
 
     matching = match_records(

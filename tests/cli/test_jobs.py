@@ -62,6 +62,11 @@ def test_records_with_several_columns(command):
     command(*RECORDS, "--left", "name", "--left", "brand", fails="as many --left as --right")
 
 
+def test_matching_a_file_with_itself_gets_a_note(command):
+    assert "each row matches itself" in command("match", "tickets.csv", "tickets.csv").err
+    assert "itself" not in command("match", "tickets.csv", "tickets.csv", "-k", "2").err
+
+
 def test_one_to_one_within_a_brand(command):
     ran = command(*RECORDS, "--one-to-one", "--within", "brand")
     assert column(ran, "match_row") == ["3", "2", "1", "4", ""]
