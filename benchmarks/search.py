@@ -11,9 +11,8 @@ from timing import arguments, report, timed
 from tqdm import tqdm
 
 from spacy_sts import Index, find_duplicates, group_duplicates
+from spacy_sts.components.snapshot import Snapshot
 from spacy_sts.corpora.corpus import Corpus
-from spacy_sts.scorer.model import score
-from spacy_sts.search.collection import Collection
 
 args = arguments(__doc__, parts="speed,recall,million", queries=1000, exhaustive=1000, depth=3000)
 rng = random.Random(0)
@@ -48,10 +47,9 @@ def recall():
     Scoring one query against all texts takes seconds. With `--exhaustive N` only N queries get
     that, and the others are scored against their `--depth` nearest texts by exact cosine.
     """
-    collection = Collection.of(nlp).read(texts)
-    everything = np.arange(len(texts))
-    reading = collection.reading(everything)
-    vectors = reading.vectors()
+    model = Snapshot.of(nlp)
+    batch = model.read(texts)
+    vectors = model.vectors(batch)
     pool = rng.sample(range(len(texts)), 20 * args.queries)
     blocks = np.array_split(pool[args.queries :], 40)
     closest = np.concatenate([np.partition(vectors[b] @ vectors.T, -2)[:, -2] for b in blocks])
@@ -64,7 +62,7 @@ def recall():
     for number, query in enumerate(bar := tqdm(queries, unit=" queries")):
         order, whole = np.argsort(-(vectors @ vectors[query])), number < args.exhaustive
         scored, scores = order[: None if whole else args.depth], np.zeros(len(texts))
-        scores[scored] = score(collection.head, reading, np.full(len(scored), query), scored)
+        scores[scored] = model.score(batch, np.full(len(scored), query), scored)
         scores[query] = 0
         duplicates += [(min(query, i), max(query, i)) in found for i in np.flatnonzero(scores >= 4)]
         ids = {hit.id for hit in index.search(texts[query], k=11)}
