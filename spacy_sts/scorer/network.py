@@ -157,6 +157,7 @@ class Head(StoredModel):
         vocabulary: the words that it tells apart, in the order of their keys.
         by_context: whether repeated words are linked by their context, or else in order.
         keeps_facts_apart: whether a changed fact holds the score under 4.0.
+        curve: the outputs and the scores at the knots of a rising map, which `adapting` fits.
     """
 
     kind = "head"
@@ -208,6 +209,8 @@ class Head(StoredModel):
     def predict(self, features: Features) -> np.ndarray:
         """Return each pair's score."""
         scores = np.minimum(np.maximum(self.raw(features), 0), self.meta["top"] - _BELOW_TOP)
+        if "curve" in self.meta:
+            scores = np.interp(scores, *self.meta["curve"])
         if self.meta.get("keeps_facts_apart"):
             excess = np.maximum(scores - _KNEE, 0) * features.pairs[:, CHANGED_FACT]
             scores -= (1 - _SLOPE) * excess
