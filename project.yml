@@ -3,6 +3,7 @@ description: >-
   Reruns the papers on the open corpus or on your own, and rebuilds the shipped models.
   See docs/papers.md.
 
+# Write paths with forward slashes, on Windows too.
 vars:
   corpus: assets/downloads/corpus
   gold: assets/downloads/gold
@@ -44,14 +45,14 @@ commands:
     no_skip: true
 
   - name: space
-    help: Count the corpus and weight it by positive PMI
+    help: Count the corpus once, keep the counts, and weight them by positive PMI
     script:
       - >-
         python -m spacy_sts build-space "${vars.corpus}" build/space
         --pipeline "${vars.pipeline}" --window ${vars.window} --min-count ${vars.min_count}
-        --normalisation ${vars.normalisation}
+        --normalisation ${vars.normalisation} --save-counts build/counts
     deps: ["${vars.corpus}"]
-    outputs: [build/space]
+    outputs: [build/space, build/counts]
 
   - name: mixture
     help: Fit the mixture on the STS Benchmark's training set
@@ -71,9 +72,9 @@ commands:
     no_skip: true
 
   - name: tables-sts2012
-    help: Print, save and plot Dinu and Thater's tables
+    help: Print, save and plot Dinu and Thater's tables, in the paper's setting and in ours
     script:
-      - python -m spacy_sts sts2012 "${vars.gold}" --pipeline build/sts2012
+      - python -m spacy_sts sts2012 "${vars.gold}" --pipeline build/sts2012 --counts build/counts
     no_skip: true
 
   - name: language-models

@@ -1,14 +1,17 @@
 """Commands that rerun the papers: the steps of project.yml."""
 
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from ..components.finding import find_component
 from ..components.loading import PARSER, load_pipeline, process
 from ..corpora import nltk_packages
 from ..corpora.corpus import Corpus
+from ..errors import InputError
 from ..evaluation import clss2014 as clss2014_task
 from ..evaluation import gold as gold_data
 from ..evaluation import sts2012 as sts2012_task
@@ -17,14 +20,24 @@ from ..evaluation.report import publish
 from ..scode.ngrams import NgramModel
 from ..scode.sources import open_ngrams
 from ..storage.files import whole_file
-from ..storage.models import check_target
+from ..storage.models import check_target, kind_of
 from ..training.scode.language_model import train_ngrams
 from ..training.vectors import space
-from ..vectors.mixture import Mixture
+from ..vectors.counts import Counts
+from ..vectors.mixture import TOP, Mixture
+from ..vectors.ppmi import Space
+from ..vectors.settings import SpaceSettings
 from . import options
-from .inputs import note, read_labelled
+from .inputs import read_labelled
+from .messages import note
 from .methods import assign_models, pipeline_for
 from .tables.reading import Dialect
+
+Seeds = Annotated[int, Option(min=1, help="How many fits each figure is the mean of.")]
+
+_SPACE = SpaceSettings()
+# The corpus sentences that a fit is enriched with are drawn from this many.
+_MOST_SENTENCES = 1_000_000
 
 
 def gold(
@@ -33,9 +46,18 @@ def gold(
         Path | None,
         Option(envvar="SPACY_STS_GOLD", help="Copy from this folder, with no download."),
     ] = None,
+    extra: Annotated[
+        bool,
+        Option(
+            "--extra",
+            help="Also fetch the texts that the default scorer learns from, and the sets that the "
+            "benchmarks measure on.",
+        ),
+    ] = False,
 ) -> None:
     """Fetch the benchmarks' gold data, and verify its checksums."""
-    note(f"The gold data in {folder} is whole. {fetch_gold(folder, mirror)} files were fetched.")
+    fetched = fetch_gold(folder, mirror, extra)
+    note(f"The gold data in {folder} is whole. {fetched} files were fetched.")
 
 
 def corpus(
@@ -73,6 +95,28 @@ def build_space(
     keep_stop_words: Annotated[
         bool, Option("--keep-stop-words", help="Give stop words and numbers vectors too.")
     ] = False,
+    marginals: Annotated[
+        str, Option(help="Sum PMI's marginals before or after the cut at --min-count.")
+    ] = _SPACE.marginals,
+    stop_dimensions: Annotated[
+        bool, Option(help="Whether stop words are dimensions.")
+    ] = _SPACE.stop_dimensions,
+    unknown_dimensions: Annotated[
+        bool, Option(help="Whether add gives each unknown word a dimension of its own.")
+    ] = _SPACE.unknown_dimensions,
+    exact_numbers: Annotated[
+        bool, Option(help="Whether numbers and negations match only themselves.")
+    ] = _SPACE.exact_numbers,
+    join_prepositions: Annotated[
+        bool, Option(help="Whether a preposition's object has its governor for context.")
+    ] = _SPACE.join_prepositions,
+    save_counts: Annotated[
+        Path | None,
+        Option(
+            help="Keep the raw counts here. As CORPUS, they give other settings in seconds.",
+            metavar="FOLDER",
+        ),
+    ] = None,
     pipeline: options.Pipeline = PARSER,
     encoding: options.Encoding = "utf-8",
     scheduler: Annotated[
@@ -80,20 +124,62 @@ def build_space(
     ] = None,
 ) -> None:
     """Build a space for sts_vectors from a corpus. A build that was cut off resumes."""
-    built = space.build_space(
-        Corpus(corpus, encoding=encoding),
-        output,
-        pipeline=pipeline or PARSER,
-        window=window,
-        min_count=min_count,
-        normalisation=normalisation,
-        keep_stop_words=keep_stop_words,
-        scheduler=scheduler,
+    settings = SpaceSettings(
+        min_count, marginals, stop_dimensions, unknown_dimensions, exact_numbers, join_prepositions
     )
+    if _holds_counts(corpus):
+        check_target(output, Space)
+        counts = _saved_counts(corpus, save_counts, window=window, normalisation=normalisation)
+        built = space.derive_space(counts, settings, keep_stop_words=keep_stop_words)
+        built.to_disk(output)
+    else:
+        built = space.build_space(
+            Corpus(corpus, encoding=encoding),
+            output,
+            settings,
+            pipeline=pipeline or PARSER,
+            window=window,
+            normalisation=normalisation,
+            keep_stop_words=keep_stop_words,
+            save_counts=save_counts,
+            scheduler=scheduler,
+        )
     note(
         f"Wrote {output}: {len(built):,} words and {built.sizes.sum():,} positive cells, "
         f"from {built.meta['tokens']:,} tokens."
     )
+
+
+def _holds_counts(path: Path) -> bool:
+    try:
+        return kind_of(path) == Counts.kind
+    except InputError:  # it is no model, so the reader of corpora has the say
+        return False
+
+
+def _saved_counts(folder: Path, save_counts: Path | None, **asked: object) -> Counts:
+    """Open counts in place of a corpus, and refuse the options that would need a new count."""
+    if save_counts is not None:
+        raise InputError(f"{folder} holds counts already. Leave out --save-counts.")
+    counts = _open_counts(folder)
+    for name, value in asked.items():
+        if counts.meta[name] != value:
+            raise InputError(
+                f"The counts in {folder} were taken with --{name} {counts.meta[name]}, not {value}. "
+                f"Pass --{name} {counts.meta[name]}, or count the corpus again."
+            )
+    return counts
+
+
+def _open_counts(folder: Path) -> Counts:
+    """Open the counts of a whole corpus."""
+    counts = Counts.from_disk(folder)
+    if "lang" not in counts.meta:
+        raise InputError(
+            f"{folder} holds one shard of an unfinished build. "
+            "Give a folder from `spacy-sts build-space --save-counts FOLDER`."
+        )
+    return counts
 
 
 @options.reads_tables
@@ -110,11 +196,11 @@ def fit_mixture(
 ) -> None:
     """Fit weights for sts_mixture to pairs labelled from 0 to 5. --model takes a space."""
     check_target(output, Mixture)
-    pairs = read_labelled(file, left, right, label, dialect)
+    pairs = read_labelled(file, left, right, label, dialect, top=TOP)
     nlp = pipeline_for("mixture", pipeline, assign_models([model], ["add"]))
-    mixture: Any = nlp.get_pipe("sts_mixture")
+    mixture: Any = find_component(nlp, "sts_mixture")
     # Until it is fitted, it may have no weights for this language.
-    with nlp.select_pipes(disable="sts_mixture"):
+    with nlp.select_pipes(disable=mixture.name):
         mixture.fit(process(nlp, pairs.left), process(nlp, pairs.right), pairs.gold)
     mixture.stored.with_meta(sources=[file.name]).to_disk(output)
     note(f"Wrote {output}, fitted to {len(pairs.gold):,} pairs.")
@@ -124,11 +210,20 @@ def sts2012(
     gold: options.Gold,
     model: options.Model = None,
     pipeline: options.Pipeline = None,
+    counts: Annotated[
+        Path | None,
+        Option(
+            help="From build-space --save-counts: adds the paper's own setting, and each of ours.",
+            metavar="FOLDER",
+        ),
+    ] = None,
     results: options.Results = Path("results"),
 ) -> None:
     """Print Dinu and Thater's three tables beside the published figures. --model takes a space."""
+    derive = partial(space.derive_space, _open_counts(counts)) if counts else None
     nlp = pipeline_for("ctx-add", pipeline, assign_models([model], ["add"]))
-    publish(sts2012_task.tables(nlp, gold), results, "sts2012")
+    vectors: Any = find_component(nlp, "sts_vectors")
+    publish(sts2012_task.tables(nlp, gold, vectors.stored, derive), results, "sts2012")
 
 
 def train_lm(
@@ -156,13 +251,13 @@ def clss2014(
         list[str],
         Option(help="From train-lm, or an ARPA file. Repeat it, the best last.", metavar="PATH"),
     ],
-    seeds: Annotated[int, Option(min=1, help="How many fits each figure is the mean of.")] = 5,
+    seeds: Seeds = 5,
     pipeline: options.Pipeline = PARSER,
     results: options.Results = Path("results"),
 ) -> None:
     """Print Başkaya's four tables beside the published figures, and the side experiments."""
     sources, nlp = [open_ngrams(name) for name in lm], load_pipeline(pipeline or PARSER)
-    sentences = list(islice(Corpus(corpus).texts(), 1_000_000))
+    sentences = list(islice(Corpus(corpus).texts(), _MOST_SENTENCES))
     publish(clss2014_task.tables(nlp, gold, sources, sentences, seeds), results, "clss2014")
 
 

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from ..vectors.mixture import MEASURES, TOP, Mixture
+from ..vectors.ppmi import Space
 from .base import Component
 from .texts import Text, as_labels, as_texts, is_blank, score_matrix, score_pairs
 from .vectors import VectorSimilarity
@@ -43,7 +44,7 @@ class MixtureSimilarity(Component):
         vectors = self._vectors(left)
         meta = {
             "lang": vectors.stored.meta["lang"],
-            "space": vectors.space_id,
+            "space": vectors.space_id(),
             "pairs": len(labels),
         }
         self.stored = Mixture.fit(features, labels, meta)
@@ -56,13 +57,27 @@ class MixtureSimilarity(Component):
     def _features(self, texts: list[Text], a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return self._vectors(texts).measures(texts, a, b, MEASURES)
 
+    def _fitted_space(self, vectors: VectorSimilarity) -> Space:
+        """Return the space as the weights knew it, or warn that they belong to another.
+
+        The shipped space has the cells that it had in format 1, but now joins prepositions. Weights
+        that a user fitted on it then keep their scores, by reading texts as it did then.
+        """
+        wanted, space = self.stored.meta["space"], vectors.stored
+        if vectors.space_id(space) == wanted:
+            return space
+        if vectors.space_id(space.in_format_1) == wanted:
+            return space.in_format_1
+        warnings.warn(
+            "The mixture's weights were fitted on another space, or with another unit_length, "
+            "so its scores may be off. Use the space that they belong to, or fit them again "
+            "with fit() or `spacy-sts fit-mixture`.",
+            stacklevel=3,
+        )
+        return space
+
     def _score(self, texts: list[Text], a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        if self._vectors(texts).space_id != self.stored.meta["space"]:
-            warnings.warn(
-                "The mixture's weights were fitted on another space, or with another unit_length, "
-                "so its scores may be off. Use the space that they belong to, or fit them again "
-                "with fit() or `spacy-sts fit-mixture`.",
-                stacklevel=2,
-            )
+        vectors = self._vectors(texts)
+        features = vectors.measures(texts, a, b, MEASURES, self._fitted_space(vectors))
         blank = is_blank(texts)
-        return np.where(blank[a] | blank[b], 0, self.stored.predict(self._features(texts, a, b)))
+        return np.where(blank[a] | blank[b], 0, self.stored.predict(features))

@@ -9,13 +9,31 @@ from scipy import sparse
 from spacy.tokens import Token
 from spacy.vocab import Vocab
 
+from ..arrays.terms import Terms
 from ..vectors import scoring
-from ..vectors.measures import entries
+from ..vectors.measures import Vectors, entries
 from ..vectors.occurrences import Occurrences
 from ..vectors.ppmi import Space
 from .base import Component
-from .terms import read_terms
-from .texts import PairScorer, Text, check_choice, score_matrix, score_pairs
+from .terms import Splitting, read_terms, term_positions
+from .texts import PairScorer, Text, check_choice, check_language, score_matrix, score_pairs
+
+_VECTORS = ("basic", "ctx")
+
+
+def space_terms(texts: Sequence[Text], space: Space, *, parse: bool) -> Terms:
+    """Read texts as this space's settings ask."""
+    return read_terms(
+        texts,
+        space.meta["normalisation"],
+        parse=parse,
+        join_prepositions=space.settings.join_prepositions,
+        splitting=_splitting(space),
+    )
+
+
+def _splitting(space: Space) -> Splitting:
+    return Splitting(space.meta["lang"], whole=space)
 
 
 def _score(text: Text, other: Text, measure: str, vectors: str) -> float:
@@ -40,12 +58,12 @@ def sts_overlap(text: Text, other: Text) -> float:
 
 def sts_basic(token: Token) -> sparse.csr_matrix:
     """The word's row of positive PMI."""
-    return VectorSimilarity.of(token.doc[token.i : token.i + 1])._token_vector(token, False)
+    return VectorSimilarity.of(token.doc[token.i : token.i + 1])._token_vector(token, "basic")
 
 
 def sts_ctx(token: Token) -> sparse.csr_matrix:
     """The word's row of positive PMI, reweighted by its neighbours in the parse."""
-    return VectorSimilarity.of(token.doc[token.i : token.i + 1])._token_vector(token, True)
+    return VectorSimilarity.of(token.doc[token.i : token.i + 1])._token_vector(token, "ctx")
 
 
 class VectorSimilarity(Component):
@@ -71,10 +89,9 @@ class VectorSimilarity(Component):
     def _settings(self) -> str:
         return "" if self._unit_length else "-raw"
 
-    @property
-    def space_id(self) -> str:
-        """What a mixture stores to recognise the measures that it was fitted on."""
-        return self.stored.fingerprint + ("" if self._unit_length else "-raw")
+    def space_id(self, space: Space | None = None) -> str:
+        """Name a space, by default this one's, with `unit_length`. A mixture stores this."""
+        return (self.stored if space is None else space).fingerprint + self._settings()
 
     @property
     def dimensions(self) -> list[str]:
@@ -105,7 +122,7 @@ class VectorSimilarity(Component):
 
     def _scorer(self, measure: str, vectors: str) -> PairScorer:
         check_choice("measure", measure, ("add", "align", "overlap"))
-        check_choice("vectors", vectors, ("basic", "ctx"))
+        check_choice("vectors", vectors, _VECTORS)
         return lambda texts, a, b: self.measures(texts, a, b, [(measure, vectors)])[:, 0]
 
     def measures(
@@ -114,28 +131,37 @@ class VectorSimilarity(Component):
         a: np.ndarray,
         b: np.ndarray,
         measures: Sequence[scoring.Measure],
-        unit_length: bool | None = None,
+        space: Space | None = None,
     ) -> np.ndarray:
         """Score each pair (texts[a[i]], texts[b[i]]) under each measure, to (pairs, measures).
 
-        unit_length: in place of the component's own setting.
+        space: in place of the component's own.
         """
+        space = self.stored if space is None else space
         parse = any(vectors == "ctx" and name != "overlap" for name, vectors in measures)
-        terms = read_terms(texts, self.stored.meta["normalisation"], parse=parse)
-        unit_length = self._unit_length if unit_length is None else unit_length
-        return scoring.score(self.stored, terms, a, b, measures, unit_length=unit_length)
+        terms = space_terms(texts, space, parse=parse)
+        return scoring.score(space, terms, a, b, measures, unit_length=self._unit_length)
 
-    def _token_vector(self, token: Token, contextualized: bool) -> sparse.csr_matrix:
+    def _token_vector(self, token: Token, vectors: str) -> sparse.csr_matrix:
         """Return one row, all zero for a stop word, a number, punctuation or an unknown word."""
-        space = self.stored
-        if token.is_space:
-            return sparse.csr_matrix((1, len(space)), dtype=np.float32)
-        near = [token, token.head, *token.children] if contextualized else [token]
-        span = token.doc[min(t.i for t in near) : max(t.i for t in near) + 1]
-        terms = read_terms([span], space.meta["normalisation"], parse=contextualized)
-        position = sum(not t.is_space for t in token.doc[span.start : token.i])
-        vectors, _ = Occurrences(space, terms, contextualized).vectors(np.array([position]))
-        dimensions, values = entries(vectors, 0)
-        row = sparse.csr_matrix((values, dimensions, [0, len(values)]), (1, len(space)), copy=True)
-        row.eliminate_zeros()
-        return row
+        return self._look_up(token, vectors)[1]
+
+    def _look_up(self, token: Token, vectors: str) -> tuple[np.ndarray, sparse.csr_matrix]:
+        """Return the space's rows for a token's words, and the sum of their vectors."""
+        space, doc, parse = self.stored, token.doc, vectors == "ctx"
+        # Without a parse there is no sentence, and reading the terms says what is missing.
+        span = token.sent if parse and token.has_dep() else doc[token.i : token.i + 1]
+        check_language([span], space.meta["lang"])
+        occurrences = Occurrences(space, space_terms([span], space, parse=parse), parse)
+        positions = term_positions(token, span, space.meta["normalisation"], _splitting(space))
+        return occurrences.rows[positions], _sum_vectors(*occurrences.vectors(positions))
+
+
+def _sum_vectors(vectors: Vectors, ids: Iterable[int]) -> sparse.csr_matrix:
+    """Sum some of the vectors into one sparse row."""
+    total = np.zeros(vectors.width, np.float32)
+    for vector in ids:
+        dimensions, values = entries(vectors, vector)
+        total[dimensions] += values
+    used = np.flatnonzero(total)
+    return sparse.csr_matrix((total[used], used, [0, len(used)]), (1, vectors.width))

@@ -1,29 +1,66 @@
-"""Dinu and Thater's three tables, by the protocol of their paper."""
+"""Dinu and Thater's three tables by the protocol of their paper, and what our choices add."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..arrays.pairs import Pairs
 from ..baselines.strings import bag_of_words
-from ..components.vectors import VectorSimilarity
-from ..vectors.mixture import MEASURES, Mixture
+from ..components.vectors import space_terms
+from ..vectors import scoring
+from ..vectors.mixture import Mixture
+from ..vectors.ppmi import Space
+from ..vectors.settings import PAPER, SpaceSettings
 from .gold import STS2012_TEST, STS2012_TRAIN, sts2012
 from .metrics import pearson, sts2012_totals
 from .report import Figures, ResultTable
 
+# Each system's (pairs,) scores on one set.
+Scores = dict[str, np.ndarray]
+
 # The training set whose weights score each test set.
 _WEIGHTS = {**{name: name for name in STS2012_TRAIN}, "OnWN": "MSRvid", "SMTnews": "MSRpar"}
+_FOLDS = 10
 _TOTALS = ("ALL", "ALLnrm", "Mean")
+# The paper sums word vectors as they are. Rows with this ending scale each to length 1 first.
 _UNIT = ", unit length"
-_MIXED = ["basic/add", "ctx/add", "basic/align", "overlap"]
-# Each mixture's measures and ridge penalty. 0.3 carried over best from one training set to another.
+_SYSTEMS = {
+    "basic/add": ("add", "basic"),
+    "ctx/add": ("add", "ctx"),
+    "basic/align": ("align", "basic"),
+    "ctx/align": ("align", "ctx"),
+    "overlap": ("overlap", "basic"),
+}
+
+
+class MixtureRecipe(NamedTuple):
+    """The systems that a mixture combines, and the penalty on its squares and cross terms."""
+
+    systems: Sequence[str]
+    ridge: float = 0.0
+
+    def features(self, scores: Scores) -> np.ndarray:
+        return np.column_stack([scores[system] for system in self.systems])
+
+
+_MIXED = ("basic/add", "ctx/add", "basic/align", "overlap")
 _MIXTURES = {
-    "mixture": (_MIXED, 0.0),
-    "mixture" + _UNIT: ([name + _UNIT if name.endswith("add") else name for name in _MIXED], 0.0),
-    "mixture, ridge": (_MIXED, 0.3),
+    "mixture": MixtureRecipe(_MIXED),
+    "mixture" + _UNIT: MixtureRecipe(("basic/add" + _UNIT, "ctx/add" + _UNIT, *_MIXED[2:])),
+    # This penalty carried over best from one training set to another.
+    "mixture, ridge": MixtureRecipe(_MIXED, ridge=0.3),
+}
+# Each of our choices alone, as a change to the paper's setting, and the systems that it is about.
+_CHOICES = {
+    "marginals after the cut": (PAPER._replace(marginals="after"), ["basic/add"]),
+    "no stop words as dimensions": (PAPER._replace(stop_dimensions=False), ["basic/add"]),
+    "a dimension for each unknown word": (PAPER._replace(unknown_dimensions=True), ["basic/add"]),
+    "exact numbers and negations": (PAPER._replace(exact_numbers=True), ["basic/align"]),
+    "prepositions joined": (PAPER._replace(join_prepositions=True), ["ctx/add", "ctx/align"]),
 }
 
 
@@ -61,81 +98,145 @@ TEST = _published(
 )
 
 
-def _measure(nlp: Language, pairs: Pairs) -> dict[str, np.ndarray]:
-    """Every system's scores. The paper sums vectors as they are; "unit length" scales them first."""
-    docs = list(nlp.pipe(pairs.left + pairs.right))
-    a = np.arange(len(pairs.gold))
-    component = VectorSimilarity.of(docs[0])
-    wanted = [*MEASURES[:3], ("align", "ctx"), MEASURES[3]]
-    names = [*_MIXED[:3], "ctx/align", "overlap"]
-    raw = component.measures(docs, a, a + len(a), wanted, unit_length=False)
-    unit = component.measures(docs, a, a + len(a), wanted[:2], unit_length=True)
-    return {**dict(zip(names, raw.T)), **dict(zip((name + _UNIT for name in names), unit.T))}
+class ParsedSet(NamedTuple):
+    """One set's labelled pairs, with the Docs of its left texts and then of its right ones."""
+
+    pairs: Pairs
+    docs: list[Doc]
+
+    def measure(self, space: Space) -> Scores:
+        """Score the pairs under every system but the mixtures."""
+        terms = space_terms(self.docs, space, parse=True)
+        a, b = np.arange(len(self.docs)).reshape(2, -1)
+        measures, sums = list(_SYSTEMS.values()), ["basic/add", "ctx/add"]
+        raw = scoring.score(space, terms, a, b, measures, unit_length=False)
+        unit = scoring.score(space, terms, a, b, [_SYSTEMS[s] for s in sums], unit_length=True)
+        return dict(zip([*_SYSTEMS, *(system + _UNIT for system in sums)], [*raw.T, *unit.T]))
 
 
-def _columns(scores: dict[str, np.ndarray], names: list[str]) -> np.ndarray:
-    return np.column_stack([scores[name] for name in names])
+def parse_sets(nlp: Language, folder: Path, split: str) -> dict[str, ParsedSet]:
+    """Read and parse all the training or test sets."""
+    names = STS2012_TRAIN if split == "train" else STS2012_TEST
+    sets = {name: sts2012(folder, split, name) for name in names}
+    return {name: ParsedSet(p, list(nlp.pipe(p.left + p.right))) for name, p in sets.items()}
 
 
-def _cross_validated(features: np.ndarray, gold: np.ndarray, ridge: float = 0) -> float:
-    folds = np.random.default_rng(0).permutation(len(gold)) % 10
-    scores = np.empty(len(gold))
-    for fold in range(10):
-        held = folds == fold
-        scores[held] = Mixture.fit(features[~held], gold[~held], {}, ridge).predict(features[held])
-    return 100 * pearson(scores, gold)
+def _cross_validated(recipe: MixtureRecipe, scores: Scores, gold: np.ndarray) -> float:
+    """Return a mixture's Pearson x 100, with each fold scored by weights from the others."""
+    features = recipe.features(scores)
+    folds = np.random.default_rng(0).permutation(len(gold)) % _FOLDS
+    predicted = np.empty(len(gold))
+    for fold in range(_FOLDS):
+        held_out = folds == fold
+        mixture = Mixture.fit(features[~held_out], gold[~held_out], {}, recipe.ridge)
+        predicted[held_out] = mixture.predict(features[held_out])
+    return 100 * pearson(predicted, gold)
 
 
 def result_row(scores: Callable[[str], np.ndarray], tests: dict[str, Pairs]) -> dict[str, float]:
-    """Pearson x 100 on each test set, and the task's three totals."""
+    """Return Pearson x 100 on each test set, and the task's three totals.
+
+    scores: gives a system's scores for the set of that name.
+    """
     ours, gold = [scores(name) for name in tests], [pairs.gold for pairs in tests.values()]
     row = {**dict(zip(tests, map(pearson, ours, gold))), **sts2012_totals(ours, gold)}
     return {column: 100 * value for column, value in row.items()}
 
 
-def training_tables(
-    measured: dict[str, dict[str, np.ndarray]], sets: dict[str, Pairs]
+class SpaceTrial:
+    """One space, measured on the training sets."""
+
+    def __init__(self, space: Space, trains: dict[str, ParsedSet]) -> None:
+        self.space = space
+        self.gold = {name: parsed.pairs.gold for name, parsed in trains.items()}
+        self.scores = {name: parsed.measure(space) for name, parsed in trains.items()}
+
+    def _mixture_row(self, recipe: MixtureRecipe) -> dict[str, float]:
+        return {n: _cross_validated(recipe, self.scores[n], gold) for n, gold in self.gold.items()}
+
+    def training(self) -> Figures:
+        """Return every system's Pearson x 100 on each training set."""
+        figures: Figures = {}
+        for name, gold in self.gold.items():
+            for system, scores in self.scores[name].items():
+                figures.setdefault(system, {})[name] = 100 * pearson(scores, gold)
+        return figures | {row: self._mixture_row(recipe) for row, recipe in _MIXTURES.items()}
+
+    def ablation(self) -> Figures:
+        """Return how the mixture's figures change without each of its systems."""
+        whole, figures = self._mixture_row(_MIXTURES["mixture"]), {}
+        for left_out in _MIXED:
+            row = self._mixture_row(MixtureRecipe([s for s in _MIXED if s != left_out]))
+            figures[f"without {left_out}"] = {name: row[name] - whole[name] for name in row}
+        return figures
+
+    def test(self, tests: dict[str, ParsedSet]) -> Figures:
+        """Return the test figures of basic/align, and of mixtures fitted on the training sets."""
+        pairs = {name: parsed.pairs for name, parsed in tests.items()}
+        scores = {name: parsed.measure(self.space) for name, parsed in tests.items()}
+
+        def mixture_row(recipe: MixtureRecipe) -> dict[str, float]:
+            fitted = {
+                name: Mixture.fit(recipe.features(self.scores[name]), gold, {}, recipe.ridge)
+                for name, gold in self.gold.items()
+            }
+            return result_row(
+                lambda name: fitted[_WEIGHTS[name]].predict(recipe.features(scores[name])), pairs
+            )
+
+        return {
+            "basic/align": result_row(lambda name: scores[name]["basic/align"], pairs),
+            **{row: mixture_row(recipe) for row, recipe in _MIXTURES.items()},
+        }
+
+
+def _paper_tables(
+    trial: SpaceTrial, tests: dict[str, ParsedSet], setting: str
 ) -> list[ResultTable]:
-    training: Figures = {}
-    ablation: Figures = {}
-    for name, pairs in sets.items():
-        for system, scores in measured[name].items():
-            training.setdefault(system, {})[name] = 100 * pearson(scores, pairs.gold)
-        for system, (parts, ridge) in _MIXTURES.items():
-            features = _columns(measured[name], parts)
-            training.setdefault(system, {})[name] = _cross_validated(features, pairs.gold, ridge)
-        for part in _MIXED:
-            features = _columns(measured[name], [other for other in _MIXED if other != part])
-            change = _cross_validated(features, pairs.gold) - training["mixture"][name]
-            ablation.setdefault(f"without {part}", {})[name] = change
+    """Make the paper's training, ablation and test tables for one space."""
+    pairs = {name: parsed.pairs for name, parsed in tests.items()}
+    baseline = result_row(
+        lambda name: np.array(list(map(bag_of_words, pairs[name].left, pairs[name].right))), pairs
+    )
+    test = {**trial.test(tests), "official baseline": baseline}
     return [
-        ResultTable("STS 2012 training sets, Pearson x 100", training, _TRAINING),
-        ResultTable("Ablation: change in the mixture's figure", ablation, _ABLATION, "+.1f"),
+        ResultTable(
+            f"STS 2012 training sets, {setting}, Pearson x 100", trial.training(), _TRAINING
+        ),
+        ResultTable(
+            "Ablation: change in the mixture's figure", trial.ablation(), _ABLATION, "+.1f"
+        ),
+        ResultTable(f"STS 2012 test sets, {setting}, Pearson x 100", test, TEST),
     ]
 
 
-def tables(nlp: Language, folder: Path) -> list[ResultTable]:
-    """nlp: a pipeline with a parser and `sts_vectors`. folder: the gold data."""
-    trains = {name: sts2012(folder, "train", name) for name in STS2012_TRAIN}
-    tests = {name: sts2012(folder, "test", name) for name in STS2012_TEST}
-    on_train = {name: _measure(nlp, pairs) for name, pairs in trains.items()}
-    on_test = {name: _measure(nlp, pairs) for name, pairs in tests.items()}
+def _choices_table(
+    derive: Callable[[SpaceSettings], Space], trains: dict[str, ParsedSet]
+) -> ResultTable:
+    """Measure each of our choices alone, on the training sets."""
+    figures: Figures = {}
+    for choice, (settings, systems) in _CHOICES.items():
+        training = SpaceTrial(derive(settings), trains).training()
+        figures |= {f"{choice}: {system}": training[system] for system in [*systems, "mixture"]}
+    return ResultTable("The paper's setting with one choice of ours, Pearson x 100", figures)
 
-    def mixed(parts: list[str], ridge: float) -> Callable[[str], np.ndarray]:
-        def scores(name: str) -> np.ndarray:
-            source = _WEIGHTS[name]
-            mixture = Mixture.fit(_columns(on_train[source], parts), trains[source].gold, {}, ridge)
-            return mixture.predict(_columns(on_test[name], parts))
 
-        return scores
+def tables(
+    nlp: Language, folder: Path, space: Space, derive: Callable[[SpaceSettings], Space] | None
+) -> list[ResultTable]:
+    """Make all the tables.
 
-    systems = {
-        "basic/align": lambda name: on_test[name]["basic/align"],
-        **{system: mixed(*recipe) for system, recipe in _MIXTURES.items()},
-        "official baseline": lambda name: np.array(list(map(bag_of_words, *tests[name][:2]))),
-    }
-    results = {system: result_row(scores, tests) for system, scores in systems.items()}
+    nlp: a pipeline with a parser. folder: the gold data.
+    derive: makes a space of the same corpus in another setting. With it, the paper's tables are in
+        the paper's setting, and those of `space` follow. Without it, they are of `space`.
+    """
+    trains, tests = parse_sets(nlp, folder, "train"), parse_sets(nlp, folder, "test")
+    given = SpaceTrial(space, trains)
+    if derive is None:
+        return _paper_tables(given, tests, "the given space")
     return [
-        *training_tables(on_train, trains),
-        ResultTable("STS 2012 test sets, Pearson x 100", results, TEST),
+        *_paper_tables(SpaceTrial(derive(PAPER), trains), tests, "the paper's setting"),
+        _choices_table(derive, trains),
+        ResultTable("STS 2012 training sets, the given space, Pearson x 100", given.training()),
+        ResultTable("STS 2012 test sets, the given space, Pearson x 100", given.test(tests)),
     ]

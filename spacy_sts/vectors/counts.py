@@ -35,7 +35,10 @@ def _window_pairs(ids: np.ndarray, offsets: np.ndarray, window: int) -> np.ndarr
 
 
 class Counts(StoredModel):
-    """How often two words share a window. Each pair is held once, in the upper triangle."""
+    """How often two words share a window. Each pair is held once, in the upper triangle.
+
+    The counts of a whole corpus also say in `meta` how it was read, as its space does.
+    """
 
     kind = "counts"
 

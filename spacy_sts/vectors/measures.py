@@ -20,6 +20,9 @@ _LANES = 64
 _LARGE = 250_000
 # The highest cosine of two different vectors, so that rounding never ranks them with equal ones.
 _BELOW_ONE = 0.9999999
+# The weight of an unknown word that is left out of a sum. It is lost beside any known word, and
+# unlike zero it lets a text of only unknown words equal itself.
+_NEGLIGIBLE = 1e-12
 
 
 class Vectors(NamedTuple):
@@ -105,13 +108,22 @@ def _add(
 
 
 def add(
-    vectors: Vectors, bags: Bags, a: np.ndarray, b: np.ndarray, *, unit_length: bool
+    vectors: Vectors,
+    bags: Bags,
+    a: np.ndarray,
+    b: np.ndarray,
+    *,
+    unit_length: bool,
+    unknown_dimensions: bool,
 ) -> np.ndarray:
     """Return the cosine of the two sums of word vectors, for each pair of texts (a[i], b[i]).
 
     bags: each text's indices into `vectors`. unit_length: scale each vector to length 1 first.
+    unknown_dimensions: whether unknown words count beside known ones.
     """
     scales = 1 / vectors.norms if unit_length else np.ones(len(vectors.norms))
+    if not unknown_dimensions:
+        scales[vectors.sizes == 0] *= _NEGLIGIBLE
     order = np.argsort(a, kind="stable")
     scores = np.empty(len(a))
     scores[order] = _add(vectors, scales, bags, a[order], b[order])

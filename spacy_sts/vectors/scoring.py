@@ -50,12 +50,13 @@ def _vector_measures(
     occurrences: Occurrences, a: np.ndarray, b: np.ndarray, names: Sequence[str], unit_length: bool
 ) -> np.ndarray:
     """Run add or align or both over one set of vectors. Returns (names, pairs)."""
-    words = occurrences.words
+    words, unknown_dimensions = occurrences.words, occurrences.space.settings.unknown_dimensions
     if "align" in names:
         check_linkable(occurrences.distinct_counts(), a, b)
     a, b = canonical(words.signatures(occurrences.keys), a, b)
 
     def score_batch(batch: slice) -> np.ndarray:
+        """Score a run of the pairs, from the vectors of just the texts that it holds."""
         texts, sides = np.unique([a[batch], b[batch]], return_inverse=True)
         left, right = sides.reshape(2, -1)
         tokens, offsets = spread(words.offsets, texts)
@@ -63,7 +64,14 @@ def _vector_measures(
         bags = Bags.of(vector_ids, offsets)
         return np.array(
             [
-                add(vectors, bags, left, right, unit_length=unit_length)
+                add(
+                    vectors,
+                    bags,
+                    left,
+                    right,
+                    unit_length=unit_length,
+                    unknown_dimensions=unknown_dimensions,
+                )
                 if name == "add"
                 else align(vectors, bags, left, right)
                 for name in names

@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
+import spacy
 from samples import TEXTS, sentences
 from scipy import sparse
 
@@ -29,13 +30,18 @@ def word_vectors(doc, kind):
     return [dense(row) for token in doc if (row := getattr(token._, f"sts_{kind}")).nnz]
 
 
+def governor(token):
+    return token.head.head if token.dep_ == "pobj" else token.head
+
+
 def test_contextualization_follows_its_formula(nlp):
     space = nlp.get_pipe("sts_vectors").stored
     indptr, indices, data = space.csr
     basic = sparse.csr_array((data.astype(float), indices, indptr))
     units = basic / space.norms[:, None]
     for token in nlp("The old  coach derailed near the quiet viaduct, Zorblatt said. Rain."):
-        near = [t for t in [token.head, *token.children] if t != token and t._.sts_basic.nnz]
+        near = [governor(token), *(t for t in token.doc if governor(t) == token)]
+        near = [t for t in near if t != token and t._.sts_basic.nnz]
         weights = sum(
             units @ dense(t._.sts_basic) / np.linalg.norm(t._.sts_basic.data) for t in near
         )
@@ -119,3 +125,28 @@ def test_the_mixture_recovers_a_polynomial(new_parser):
     ]:
         with pytest.raises(ValueError, match=message):
             mixture.fit(left[:2], right[:2], scores)
+
+
+def test_context_reaches_across_a_preposition(nlp):
+    swam, borrowed = nlp("He swam to the bank.")[4], nlp("He borrowed from the bank.")[4]
+    for sense, nearer, further in [("river", swam, borrowed), ("loan", borrowed, swam)]:
+        basic = dense(nlp(sense)[0]._.sts_basic)
+        assert cosine(dense(nearer._.sts_ctx), basic) > cosine(dense(further._.sts_ctx), basic)
+
+
+@pytest.mark.parametrize("merger", ["merge_noun_chunks", "merge_entities"])
+def test_merged_tokens_score_as_their_words(merger):
+    nlp = spacy.load("en_core_web_sm")
+    vectors, mixture = nlp.add_pipe("sts_vectors"), nlp.add_pipe("sts_mixture")
+    texts = ["The old dogs swam to New York.", "Mary Smith's prices rose 5% in the cold winter."]
+    plain = list(nlp.pipe(texts))
+    nlp.add_pipe(merger, before="sts_vectors")
+    merged = list(nlp.pipe(texts))
+    assert all(len(a) < len(b) for a, b in zip(merged, plain))
+    for measure in ("add", "align", "overlap"):
+        expected = vectors.matrix(plain, plain, measure=measure)
+        assert vectors.matrix(merged, plain, measure=measure) == pytest.approx(expected, abs=1e-5)
+    assert mixture.pairs(merged[:1], plain[:1]) == pytest.approx(5)
+    for kind in ("basic", "ctx"):
+        words = sum(word_vectors(plain[0][-3:-1], kind))
+        assert dense(getattr(merged[0][-2]._, f"sts_{kind}")) == pytest.approx(words, rel=1e-5)

@@ -18,12 +18,14 @@ from spacy_sts.baselines.strings import jaccard
 from spacy_sts.evaluation import fetching, metrics
 
 
-def write_gold(folder):
+def write_gold(folder, count=25, equal=0):
+    """Write `count` pairs to each set. In the first `equal` of them, the two texts are the same."""
     for entry in fetching.gold_files():
         file = folder / entry["file"]
         file.parent.mkdir(parents=True, exist_ok=True)
         seed = str(file).replace(".gs.", ".input.")
-        pairs = [sentences(2, f"{seed}{i}") for i in range(25)]
+        pairs = [sentences(2, f"{seed}{i}") for i in range(count)]
+        pairs[:equal] = [(left, left) for left, _ in pairs[:equal]]
         labels = [round(4 * jaccard(a, b), 3) for a, b in pairs]
         if ".gs." in file.name:
             lines = map(str, labels)
@@ -60,13 +62,23 @@ def run(command, corpus, pytestconfig, monkeypatch):
 
 
 def test_sts2012(run):
-    (training, ablation, test), nlp = run("sts2012")
+    (training, ablation, test, choices, ours, _), nlp = run("sts2012")
+    assert "the paper's setting" in training["title"]
+    paper = training["ours"]
+    assert paper["overlap"] == ours["ours"]["overlap"]
+    assert paper["basic/add"] != choices["ours"]["no stop words as dimensions: basic/add"]
+    assert paper["ctx/add"] != choices["ours"]["prepositions joined: ctx/add"]
     assert len(ablation["ours"]) == 4 and training["ours"]["mixture"]["MSRvid"] > 50
     assert test["ours"]["official baseline"]["Mean"] > 95
     assert test["published"]["mixture"]["Mean"] == 60.0
     assert nlp.get_pipe("sts_vectors").stored.meta["sources"] == ["a.txt"]
     text = nlp("A cook slices bread.")
     assert text._.sts_mixture(nlp("A cook slices an onion.")) > text._.sts_mixture(nlp("The bus"))
+
+
+def test_sts2012_without_counts_measures_the_given_space(command):
+    write_gold(Path("gold"))
+    assert command("sts2012", "gold").out.count("the given space") == 2
 
 
 def test_clss2014(run):

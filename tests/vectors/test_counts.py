@@ -6,6 +6,7 @@ import pytest
 
 from spacy_sts.vectors.counts import Counts
 from spacy_sts.vectors.ppmi import Space
+from spacy_sts.vectors.settings import SpaceSettings
 
 
 def shard(texts, window):
@@ -15,7 +16,9 @@ def shard(texts, window):
 
 
 @pytest.mark.parametrize("window, min_count", [(1, 1), (2, 4), (5, 3)])
-def test_merged_shards_give_the_plain_ppmi(window, min_count):
+@pytest.mark.parametrize("marginals", ["before", "after"])
+@pytest.mark.parametrize("left_out", ["", "bj"])
+def test_merged_shards_give_the_plain_ppmi(window, min_count, marginals, left_out):
     rng = np.random.default_rng(window)
     texts = [list(rng.choice(list("aaabbcdefghij-"), rng.integers(1, 12))) for _ in range(60)]
     counts = Counter(
@@ -23,18 +26,20 @@ def test_merged_shards_give_the_plain_ppmi(window, min_count):
         for text in texts
         for i, w in enumerate(text)
         for j, d in enumerate(text)
-        if 0 < abs(i - j) <= window and "-" not in (w, d)
+        if 0 < abs(i - j) <= window and not {w, d} & {"-", *left_out}
     )
-    counts = {pair: n for pair, n in counts.items() if n >= min_count}
+    frequent = {pair: n for pair, n in counts.items() if n >= min_count}
     totals = Counter()
-    for (w, _), n in counts.items():
+    for (w, _), n in (counts if marginals == "before" else frequent).items():
         totals[w] += n
     pmi = {
-        (w, d): math.log(n * totals.total() / totals[w] / totals[d]) for (w, d), n in counts.items()
+        (w, d): math.log(n * totals.total() / totals[w] / totals[d])
+        for (w, d), n in frequent.items()
     }
 
     merged = Counts.merge(shard(part, window) for part in (texts[:3], texts[3:7], texts[7:]))
-    space = Space.from_counts(merged, min_count, {})
+    settings = SpaceSettings(min_count, marginals)
+    space = Space.from_counts(merged, settings, {}, left_out)
     indptr, indices, data = space.csr
     found = {
         (word, space.words[indices[p]]): data[p]
@@ -42,4 +47,7 @@ def test_merged_shards_give_the_plain_ppmi(window, min_count):
         for p in range(indptr[row], indptr[row + 1])
     }
     assert found == pytest.approx({pair: value for pair, value in pmi.items() if value > 0})
-    assert space.fingerprint == Space.from_counts(shard(texts, window), min_count, {}).fingerprint
+    assert (
+        space.fingerprint
+        == Space.from_counts(shard(texts, window), settings, {}, left_out).fingerprint
+    )

@@ -17,8 +17,10 @@ from spacy.tokens import DocBin
 
 from spacy_sts.corpora.corpus import Corpus
 from spacy_sts.errors import InputError
+from spacy_sts.training.vectors import counting as shard_counting
 from spacy_sts.training.vectors import space as building
 from spacy_sts.vectors.ppmi import Space
+from spacy_sts.vectors.settings import PAPER, SpaceSettings
 
 TEXTS = sentences(200)
 PLAIN = {"pipeline": "blank:en", "normalisation": "lower"}
@@ -81,6 +83,70 @@ def test_numbers_and_negations_match_only_themselves(tmp_path, keep_stop_words):
         assert found == pytest.approx(1 if keep_stop_words else 0.5, abs=0.05)
 
 
+BLANK = ["--pipeline", "blank:en", "--normalisation", "lower"]
+AS_IN_THE_PAPER = [
+    *("--marginals", "before", "--stop-dimensions", "--no-unknown-dimensions"),
+    *("--no-exact-numbers", "--no-join-prepositions"),
+]
+
+
+@pytest.fixture
+def with_numbers(tmp_path):
+    lines = [f"{word} apples fell" for word in ("12", "13", "two", "never")] * 9
+    (tmp_path / "a.txt").write_text("\n".join(TEXTS + lines))
+    return tmp_path / "a.txt"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        [],
+        AS_IN_THE_PAPER,
+        ["--stop-dimensions", "--min-count", 5],
+        ["--no-stop-dimensions", "--marginals", "before", "--no-exact-numbers"],
+        ["--keep-stop-words"],
+    ],
+)
+def test_saved_counts_give_what_a_new_count_would(command, with_numbers, options):
+    command("build-space", with_numbers, "first", "--save-counts", "counts", *BLANK)
+    command("build-space", "counts", "derived", *BLANK, *options)
+    command("build-space", with_numbers, "counted", *BLANK, *options)
+    assert Space.from_disk("derived").fingerprint == Space.from_disk("counted").fingerprint
+
+
+def test_saved_counts_refuse_what_they_cannot_give(command, corpus):
+    command("build-space", corpus, "space", "--save-counts", "space/counts", fails="of its own")
+    command("build-space", corpus, "space", "--marginals", "never", fails="before, after")
+    command("build-space", corpus, "space", "--save-counts", "counts", *BLANK)
+    command("build-space", "counts", "other", *BLANK, "--window", 2, fails="Pass --window 5")
+    command("build-space", "counts", "other", fails="Pass --normalisation lower")
+    command("build-space", "counts", "counts", *BLANK, fails="would destroy")
+
+
+@pytest.mark.parametrize("unit_length", [False, True])
+def test_the_papers_setting(command, with_numbers, unit_length):
+    command("build-space", with_numbers, "space", *BLANK, *AS_IN_THE_PAPER)
+    nlp = spacy.blank("en")
+    vectors = nlp.add_pipe("sts_vectors", config={"model": "space", "unit_length": unit_length})
+    assert vectors.stored.settings == PAPER
+
+    def add(a, b):
+        return nlp(a)._.sts_add(nlp(b))
+
+    assert "the" in vectors.dimensions and nlp("the")[0]._.sts_basic.nnz == 0
+    assert add("soup Zorblatt", "rice Zorblatt") == pytest.approx(add("soup", "rice"), abs=1e-9)
+    assert add("Zorblatt", "Zorblatt") == pytest.approx(1)
+    assert add("Zorblatt", "Quindrex") == add("the", "a") == 0
+    assert add("12", "13") == add("never apples", "two apples") == pytest.approx(1)
+
+
+def test_a_space_of_format_1_has_the_settings_that_it_was_built_with(pytestconfig):
+    space = Space.from_disk(pytestconfig.rootpath / "tests/stored/1/space")
+    assert space.settings == SpaceSettings(
+        space.meta["min_count"], "after", False, True, True, False
+    )
+
+
 @pytest.mark.parametrize(
     "name, data, message",
     [
@@ -110,7 +176,7 @@ def test_an_interrupted_build_leaves_the_old_model_and_resumes(corpus, tmp_path,
     options = {**PLAIN, "shard_size": 500}
     expected = content(corpus, tmp_path / "other", **options)
     old = building.build_space(Corpus(corpus), tmp_path / "space", window=1, **PLAIN)
-    count, counted = building.count_shard, []
+    count, counted = shard_counting.count_shard, []
 
     def counting(shard, settings):
         counted.append(shard)
@@ -118,7 +184,7 @@ def test_an_interrupted_build_leaves_the_old_model_and_resumes(corpus, tmp_path,
             raise KeyboardInterrupt
         return count(shard, settings)
 
-    monkeypatch.setattr(building, "count_shard", counting)
+    monkeypatch.setattr(shard_counting, "count_shard", counting)
     with pytest.raises(KeyboardInterrupt):
         content(corpus, tmp_path / "space", **options)
     assert Space.from_disk(tmp_path / "space").fingerprint == old.fingerprint
