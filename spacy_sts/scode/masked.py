@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
+from ..arrays.progress import progress_bar
 from ..arrays.terms import Terms
 from ..arrays.threads import thread_count
 from ..errors import InputError, import_extra
@@ -18,7 +18,7 @@ from .substitutes import TOP, Substitutes
 _CONTEXT = 8
 # Characters of a token of context, so that a window always fits the model.
 _LONGEST_TOKEN = 30
-# Windows in one call. Their logits over the whole vocabulary take about 200 MB.
+# Windows in one call: over a thousand tokens, which is enough to keep the processor busy.
 _BATCH = 64
 
 
@@ -43,6 +43,19 @@ def _load(name: str | Path) -> tuple[Any, Any]:
         ) from None
 
 
+def _predict_masks_only(model: Any, mask_id: int) -> None:
+    """Make the model's logits (windows, 1, vocabulary), with the masked position alone.
+
+    Scoring the vocabulary at every other position too would be a third of all the arithmetic.
+    """
+
+    def keep_masks(encoder: Any, args: Any, kwargs: Any, output: Any) -> None:
+        is_mask = (args[0] if args else kwargs["input_ids"]) == mask_id
+        output.last_hidden_state = output.last_hidden_state[is_mask][:, None]
+
+    model.base_model.register_forward_hook(keep_masks, with_kwargs=True)
+
+
 class MaskedModel(StoredModel):
     """Holds the files that transformers saves, so that a pipeline needs the Hub no more."""
 
@@ -65,6 +78,7 @@ class MaskedModel(StoredModel):
             for i, name in enumerate(self.meta["files"]):
                 self.arrays[f"file{i}"].tofile(Path(folder, Path(name).name))
             tokenizer, model = _load(folder)
+        _predict_masks_only(model, tokenizer.mask_token_id)
         ids = [[i] for i in range(min(len(tokenizer), model.config.vocab_size))]
         words = [word.strip() for word in tokenizer.batch_decode(ids, skip_special_tokens=True)]
         whole_words = ["" if word.startswith(("##", "[unused")) else word for word in words]
@@ -80,7 +94,7 @@ class MaskedModel(StoredModel):
         tokenizer, model, words = self._loaded
         inputs = tokenizer(windows, return_tensors="pt", padding=True, truncation=True)
         with torch.inference_mode():
-            logits = model(**inputs).logits[inputs["input_ids"] == tokenizer.mask_token_id]
+            logits = model(**inputs).logits.squeeze(1)
             usable = logits[:, : len(words)].masked_fill(torch.tensor(self._unusable), -np.inf)
             best = usable.topk(top)
         return best.indices.numpy(), best.values.numpy()
@@ -95,7 +109,7 @@ class MaskedModel(StoredModel):
         logits = np.zeros((len(positions), top), np.float32)
         bounds = np.searchsorted(positions, tokens.offsets)
         # A batch never mixes texts, so that rounding cannot make one depend on another.
-        for text in tqdm(range(len(bounds) - 1), desc="Finding substitutes", delay=2):
+        for text in progress_bar("Finding substitutes", range(len(bounds) - 1), unit=" texts"):
             first, end = tokens.offsets[text], tokens.offsets[text + 1]
             text_tokens = [strings[i] for i in tokens.ids[first:end]]
             for start in range(bounds[text], bounds[text + 1], _BATCH):
