@@ -12,6 +12,7 @@ vars:
   min_count: 3
   normalisation: lemma
   seeds: 5
+  masked: distilbert/distilbert-base-uncased
 
 directories: [assets, build, results]
 
@@ -102,6 +103,14 @@ commands:
         python -m spacy_sts clss2014 "${vars.gold}" "${vars.corpus}"
         --lm build/lm-hundredth --lm build/lm-tenth --lm build/lm
         --seeds ${vars.seeds} --pipeline "${vars.pipeline}"
+    no_skip: true
+
+  - name: masked-clss2014
+    help: Optional and slow. Add the row for substitutes from a masked model
+    script:
+      - >-
+        python -m spacy_sts clss2014-masked "${vars.gold}"
+        --lm "${vars.masked}" --seeds ${vars.seeds} --pipeline "${vars.pipeline}"
     no_skip: true
 
   - name: table

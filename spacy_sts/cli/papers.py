@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from ..components.finding import find_component
 from ..components.loading import PARSER, load_pipeline, process
+from ..components.texts import check_choice
 from ..corpora import nltk_packages
 from ..corpora.corpus import Corpus
 from ..errors import InputError
@@ -17,6 +18,7 @@ from ..evaluation import gold as gold_data
 from ..evaluation import sts2012 as sts2012_task
 from ..evaluation.fetching import fetch_gold
 from ..evaluation.report import publish
+from ..scode.masked import MaskedModel
 from ..scode.ngrams import NgramModel
 from ..scode.sources import open_ngrams
 from ..storage.files import whole_file
@@ -261,4 +263,25 @@ def clss2014(
     publish(clss2014_task.tables(nlp, gold, sources, sentences, seeds), results, "clss2014")
 
 
-COMMANDS = (build_space, fit_mixture, train_lm, corpus, gold, sts2012, clss2014)
+def clss2014_masked(
+    gold: options.Gold,
+    lm: Annotated[
+        str, Option(help="A masked model: a folder, or a name on the Hugging Face Hub.")
+    ] = "distilbert/distilbert-base-uncased",
+    level: Annotated[
+        str | None, Option(help="Only paragraph2sentence or sentence2phrase.", metavar="NAME")
+    ] = None,
+    seeds: Seeds = 5,
+    pipeline: options.Pipeline = PARSER,
+    results: options.Results = Path("results"),
+) -> None:
+    """Print S-CODE's figures with substitutes from a masked language model."""
+    levels = clss2014_task.LEVELS if level is None else [level]
+    check_choice("--level", levels[0], clss2014_task.LEVELS)
+    nlp, source = load_pipeline(pipeline or PARSER), MaskedModel.fetch(lm)
+    publish(
+        [clss2014_task.masked_table(nlp, gold, source, levels, seeds)], results, "clss2014-masked"
+    )
+
+
+COMMANDS = (build_space, fit_mixture, train_lm, corpus, gold, sts2012, clss2014, clss2014_masked)

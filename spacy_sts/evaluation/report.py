@@ -18,12 +18,16 @@ _HEADING_ROWS = 3  # a panel's titles and axis take the room of this many rows
 
 @dataclass
 class ResultTable:
-    """One table of figures. `style` is the format of its numbers."""
+    """One table of figures.
+
+    style: the format of its numbers. order: of its columns, where rows with gaps do not show it.
+    """
 
     title: str
     ours: Figures
     published: Figures = field(default_factory=dict)
     style: str = ".1f"
+    order: Sequence[str] = ()
 
     @property
     def rows(self) -> list[str]:
@@ -31,7 +35,7 @@ class ResultTable:
 
     @property
     def columns(self) -> list[str]:
-        return list({column: None for row in self.ours.values() for column in row})
+        return list(self.order or {column: None for row in self.ours.values() for column in row})
 
     def _cell(self, row: str, column: str) -> str:
         ours, published = (side.get(row, {}).get(column) for side in (self.ours, self.published))

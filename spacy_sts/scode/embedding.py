@@ -18,7 +18,8 @@ from ..arrays.terms import Terms, hashed_vectors, string_keys
 from ..errors import InputError
 from ..storage.models import StoredModel
 from ..storage.strings import pack_strings, unpack_strings
-from .observations import Observations
+from . import masked, ngrams  # noqa: F401  (a stored kind can be opened once its class exists)
+from .observations import JoinedObservations, Observations
 from .sphere import fit_sphere
 
 # Two different words share a column once in this many, so short texts seldom overlap by chance.
@@ -39,9 +40,12 @@ class Embedding(StoredModel):
 
     signatures: (texts,) sorted hashes, by which a fitted text is recognised.
     points: (texts, dim). word_points: (words, dim). A stored language model is the part `lm`.
+
+    Format 1 has the same arrays, but its fit took a token of several words for one word.
     """
 
     kind = "scode"
+    version = 2
 
     @property
     def fitted(self) -> bool:
@@ -50,7 +54,7 @@ class Embedding(StoredModel):
     @classmethod
     def fit(
         cls,
-        observations: Observations,
+        observations: Observations | JoinedObservations,
         meta: Mapping[str, Any],
         parts: Mapping[str, StoredModel],
         *,
@@ -76,8 +80,14 @@ class Embedding(StoredModel):
         return cls(meta, arrays, parts)
 
     @cached_property
-    def _rows(self) -> dict[str, int]:
-        return {word: row for row, word in enumerate(unpack_strings("words", self.arrays))}
+    def words(self) -> list[str]:
+        """The fitted words, in the order of their points."""
+        return unpack_strings("words", self.arrays) if self.fitted else []
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """Each fitted word's row of `word_points`."""
+        return {word: row for row, word in enumerate(self.words)}
 
     def points(self, observations: Observations) -> np.ndarray:
         """Look up the paper's (texts, dim) vectors. A blank text, of signature 0, gets zeros."""
@@ -93,7 +103,7 @@ class Embedding(StoredModel):
 
     def _word_points(self, words: Sequence[str]) -> np.ndarray:
         """Look up (words, dim) points. A word that the fit never saw gets one from its hash."""
-        rows = np.array([self._rows.get(word, -1) for word in words], np.int64)
+        rows = np.array([self.rows.get(word, -1) for word in words], np.int64)
         points = self.arrays["word_points"][rows]
         unseen = np.flatnonzero(rows < 0)
         points[unseen] = hashed_vectors([words[i] for i in unseen.tolist()], points.shape[1])

@@ -1,6 +1,6 @@
 """What is observed with each text: its words, its dependency arcs, or its tokens' substitutes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -109,3 +109,24 @@ class SubstituteObservations:
 
 
 Observations = WordObservations | SubstituteObservations
+
+
+class JoinedObservations(NamedTuple):
+    """The texts of several sets, for one fit. A word that is spelt alike in two sets is one word."""
+
+    parts: Sequence[Observations]
+
+    def signatures(self) -> np.ndarray:
+        return np.concatenate([part.signatures() for part in self.parts])
+
+    def pairs(self, rng: np.random.Generator) -> tuple[list[str], np.ndarray, np.ndarray]:
+        """Return the words, and two (observations,) arrays: a text and a word for each."""
+        index: dict[str, int] = {}
+        texts, words, texts_before = [], [], 0
+        for part in self.parts:
+            strings, owners, ids = part.pairs(rng)
+            new_ids = np.array([index.setdefault(word, len(index)) for word in strings], np.int32)
+            texts.append(owners.astype(np.int32) + texts_before)
+            words.append(new_ids[ids])
+            texts_before += len(part.signatures())
+        return list(index), np.concatenate(texts), np.concatenate(words)

@@ -9,9 +9,9 @@ which is drawn from the marginal of the partner's side:
 import math
 
 import numpy as np
-from tqdm import tqdm
 
 from ..arrays.kernels import kernel
+from ..arrays.progress import progress_bar
 from .prefetch import prefetch
 
 # The paper's constants: the partition function Z, and a rate of eta = 0.2 * 50 / (50 + updates).
@@ -113,7 +113,7 @@ def fit_sphere(
     points = _random_points(text_count + word_count, dim, rng)
     updates = np.zeros(len(points), np.int64)
     before = -np.inf
-    with tqdm(desc="Fitting S-CODE", unit=" passes", delay=2, disable=not progress) as bar:
+    with progress_bar("Fitting S-CODE", unit=" passes", shown=progress) as bar:
         for _ in range(_MOST_PASSES):
             fit = one_pass(points, updates, pairs, int(rng.integers(len(pairs))))
             bar.update()

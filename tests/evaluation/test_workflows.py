@@ -4,6 +4,7 @@ import hashlib
 import json
 import shlex
 import shutil
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,11 @@ from spacy.cli import app
 from weasel.util import load_project_config
 
 from spacy_sts.baselines.strings import jaccard
-from spacy_sts.evaluation import fetching, metrics
+from spacy_sts.evaluation import clss2014, fetching, metrics
+from spacy_sts.evaluation.clss_level import TaskLevel
+from spacy_sts.scode.embedding import Embedding
+from spacy_sts.scode.observations import SubstituteObservations, WordObservations
+from spacy_sts.scode.sources import open_ngrams
 
 
 def write_gold(folder, count=25, equal=0):
@@ -79,6 +84,40 @@ def test_sts2012(run):
 def test_sts2012_without_counts_measures_the_given_space(command):
     write_gold(Path("gold"))
     assert command("sts2012", "gold").out.count("the given space") == 2
+
+
+def test_what_each_scode_fit_is_given(lm, new_parser, tmp_path, monkeypatch):
+    write_gold(tmp_path)
+    level = TaskLevel(new_parser(), tmp_path, "sentence2phrase", seeds=1)
+    fit, fits = Embedding.fit, []
+
+    def recording(observations, *args, **kwargs):
+        fits.append(observations.parts)
+        return fit(observations, *args, **kwargs)
+
+    monkeypatch.setattr(Embedding, "fit", recording)
+    list(islice(clss2014.paper_rows(level, open_ngrams(str(lm))), 3))
+    words, substitutes = WordObservations, SubstituteObservations
+    assert [list(map(type, parts)) for parts in fits] == [
+        *([words], [words, words]),
+        *([substitutes], [substitutes, substitutes]),
+        *([substitutes], [substitutes, words]),
+    ]
+    for (train,), (again, test) in zip(fits[::2], fits[1::2]):
+        assert again is train and list(train.signatures()) != list(test.signatures())
+    assert fits[5][1] is fits[1][1]
+    assert len(fits[4][0].positions) < len(fits[2][0].positions)
+
+
+def test_the_masked_models_row(command):
+    # The samples share their frames, so a word's substitutes say little about which word it was.
+    write_gold(Path("gold"), count=6, equal=3)
+    command("clss2014-masked", "gold", "--level", "word", fails="sentence2phrase")
+    command("clss2014-masked", "gold", "--level", "sentence2phrase", "--seeds", 1)
+    (table,) = json.loads(Path("results/clss2014-masked.json").read_text())
+    (row,) = table["ours"].values()
+    assert list(row) == ["sentence2phrase train", "sentence2phrase test"]
+    assert min(row.values()) > 0.5
 
 
 def test_clss2014(run):
