@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 from spacy.language import Language
+from spacy.tokens import Token
 from spacy.util import get_lang_class
 from spacy.vocab import Vocab
 
@@ -30,7 +31,8 @@ from ..scode.sources import open_ngrams
 from ..scode.substitutes import Source
 from ..storage.models import StoredModel
 from .base import Component
-from .terms import NORMALISATIONS, read_terms
+from .ranking import best_words, check_word
+from .terms import NORMALISATIONS, Splitting, normalise, read_terms, term_positions
 from .texts import Text, check_cells, check_choice, check_paired
 
 # A token has up to 100 substitutes, so a batch of this many takes some tens of MB.
@@ -39,6 +41,8 @@ _BATCH_TOKENS = 50_000
 _TOKENS_FOR_A_VECTOR = 20
 # Far above the paper's 200, and low enough to catch a slip before it fills the memory.
 _MAX_DIM = 4096
+# Tokens on each side of a place, which is more than any language model of ours looks at.
+_CONTEXT = 16
 
 
 def sts_scode(text: Text, other: Text, measure: str = "vectors") -> float:
@@ -113,7 +117,7 @@ class ScodeSimilarity(Component):
 
     def fit(self, docs: Iterable[Text]) -> "ScodeSimilarity":
         """Place these texts and their words on the sphere, in place of any earlier fit."""
-        observations, _ = self.observe(self._texts(docs))
+        observations, _ = self.observe(self._texts(docs), for_fit=True)
         parts: dict[str, StoredModel] = {}
         if isinstance(observations, SubstituteObservations):
             _warn_if_mostly_unknown(observations.tokens, observations.source)
@@ -150,6 +154,60 @@ class ScodeSimilarity(Component):
                 scores[batch, columns] = dots(own, vectors)
         return scores.clip(-1, 1, out=scores)
 
+    def most_similar(self, word: str | Token, k: int = 10) -> list[tuple[str, float]]:
+        """Return the k fitted words whose points lie nearest this word's, with their cosines.
+
+        A string is looked up without being lemmatised. The word itself is left out.
+        """
+        check_word(word, k)
+        self._check("points")
+        model = self.stored
+        row = self._fitted_row(word)
+        points = model.arrays["word_points"]
+        cosines = dots(points[row : row + 1], points)[0].clip(-1, 1)
+        allowed = np.arange(len(points)) != row
+        if model.meta["input"] == "syntax":
+            allowed &= np.array([">" not in other for other in model.words])  # no arcs
+        return best_words(model.words, cosines, allowed, k)
+
+    def substitutes(self, token: Token, k: int = 10) -> list[tuple[str, float]]:
+        """Return the k likeliest words in this token's place, with their probabilities.
+
+        The probabilities sum to 1 over the best 100, which a fit draws from. This needs no fit.
+        """
+        check_word(token, k)
+        if not isinstance(token, Token):
+            raise TypeError("A string has no context. Pass a token, such as nlp(text)[2].")
+        span = token.doc[max(0, token.i - _CONTEXT) : token.i + 1 + _CONTEXT]
+        splitting = Splitting(self.stored.meta["lang"])
+        tokens = read_terms(self._texts([span]), "text", splitting=splitting)
+        positions = term_positions(token, span, "text", splitting)
+        if len(positions) != 1:
+            raise InputError(
+                f"The token {token.text!r} holds {len(positions)} words, and substitutes are for "
+                "one. Pass a token that is neither whitespace nor merged."
+            )
+        words, ids, probabilities = self._source.substitutes(tokens, positions)
+        return [(words[i], p) for i, p in zip(ids[0, :k].tolist(), probabilities[0].tolist())]
+
+    def _fitted_row(self, word: str | Token) -> int:
+        """Find a word among those of the fit, or say why it may be missing."""
+        meta, rows = self.stored.meta, self.stored.rows
+        # Substitutes keep their letter case.
+        normalisation = "text" if meta["input"] == "substitutes" else meta["normalisation"]
+        if isinstance(word, Token):
+            span = word.doc[word.i : word.i + 1]
+            terms = read_terms(self._texts([span]), normalisation)
+            term = terms.strings[0]
+        else:
+            term = normalise(word, normalisation)
+        if term not in rows:
+            raise InputError(
+                f"'{term}' is not among the {len(rows):,} words of the fit, which may be lemmas and "
+                "leave out stop words. Pass one of those, or fit on texts that have this word."
+            )
+        return rows[term]
+
     def _check(self, measure: str) -> None:
         check_choice("measure", measure, ("vectors", "points"))
         if not self.stored.fitted:
@@ -166,32 +224,38 @@ class ScodeSimilarity(Component):
             return self.stored.points(observations)
         return self.stored.vectors(observations, words)
 
-    def observe(self, texts: list[Text]) -> tuple[Observations, Terms]:
+    def observe(self, texts: list[Text], *, for_fit: bool = False) -> tuple[Observations, Terms]:
         """Read what this component's input pairs with each text, and the texts' content words."""
         meta = self.stored.meta
         stop_words = frozenset(meta["stop_words"])
+        # A fit of format 1 may have points for merged tokens, which must go on finding them.
+        whole = self.stored.rows if self.stored.version == 1 and not for_fit else ()
+        splitting = Splitting(meta["lang"], whole)
         terms = read_terms(
             texts,
             meta["normalisation"],
             parse=meta["input"] == "syntax",
+            splitting=splitting,
             without_lemmas='Or set "normalisation": "lower", which needs none.',
         )
         words = terms.content_words(stop_words)
         if meta["input"] != "substitutes":
             return WordObservations(with_arcs(words) if meta["input"] == "syntax" else words), words
-        source = self.stored.parts.get("lm") or self._opened_source
+        tokens = read_terms(texts, "text", splitting=splitting)
         skipped = stop_words if meta["skip_stop_words"] else None
-        return SubstituteObservations(
-            read_terms(texts, "text"), source, meta["observed"], skipped
-        ), words
+        return SubstituteObservations(tokens, self._source, meta["observed"], skipped), words
+
+    @property
+    def _source(self) -> Source:
+        return self.stored.parts.get("lm") or self._opened_source
 
     @cached_property
     def _opened_source(self) -> Source:
         """The language model that the config names, until a fit has its own copy."""
         if self._lm is None:
             raise InputError(
-                "Substitutes need a language model. Set lm in the config to an ARPA file, or to a "
-                "folder from `spacy-sts train-lm CORPUS FOLDER`."
+                "Substitutes need a language model. In the config, set input to substitutes, and lm "
+                "to an ARPA file or to a folder from `spacy-sts train-lm CORPUS FOLDER`."
             )
         source = self._open_source(str(self._lm))
         lang = source.meta["lang"] if isinstance(source, StoredModel) else None

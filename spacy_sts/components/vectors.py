@@ -10,12 +10,15 @@ from spacy.tokens import Token
 from spacy.vocab import Vocab
 
 from ..arrays.terms import Terms
+from ..errors import InputError
 from ..vectors import scoring
+from ..vectors.context import basic_vectors
 from ..vectors.measures import Vectors, entries
 from ..vectors.occurrences import Occurrences
 from ..vectors.ppmi import Space
 from .base import Component
-from .terms import Splitting, read_terms, term_positions
+from .ranking import best_words, check_word
+from .terms import Splitting, normalise, read_terms, term_positions
 from .texts import PairScorer, Text, check_choice, check_language, score_matrix, score_pairs
 
 _VECTORS = ("basic", "ctx")
@@ -141,6 +144,36 @@ class VectorSimilarity(Component):
         parse = any(vectors == "ctx" and name != "overlap" for name, vectors in measures)
         terms = space_terms(texts, space, parse=parse)
         return scoring.score(space, terms, a, b, measures, unit_length=self._unit_length)
+
+    def most_similar(
+        self, token: Token | str, k: int = 10, vectors: str = "basic"
+    ) -> list[tuple[str, float]]:
+        """Return the k words whose basic vectors lie nearest this token's, with their cosines.
+
+        With vectors="ctx", the token has its contextualized vector. A string is a word alone, and
+        is looked up without being lemmatised. The word itself is left out.
+        """
+        check_choice("vectors", vectors, _VECTORS)
+        check_word(token, k)
+        space = self.stored
+        if isinstance(token, Token):
+            rows, vector = self._look_up(token, vectors)
+        elif vectors == "basic":
+            rows = space.rows([normalise(token, space.meta["normalisation"])])
+            vector = _sum_vectors(basic_vectors(space, rows), [0])
+        else:
+            raise InputError(
+                "A string has no context. Pass a token of a parsed Doc, such as nlp(text)[2]."
+            )
+        if vector.nnz == 0:
+            raise InputError(
+                f"'{token}' has no vector in this space: it is a stop word, a number, punctuation "
+                "or a word that the corpus lacks. Pass a content word. A string is not lemmatised. "
+                "`token._.sts_basic.nnz` is 0 for a token with no vector."
+            )
+        cosines = space.cosines(vector.toarray()[0])
+        cosines[rows[rows >= 0]] = 0
+        return best_words(space.words, cosines, cosines > 0, k)
 
     def _token_vector(self, token: Token, vectors: str) -> sparse.csr_matrix:
         """Return one row, all zero for a stop word, a number, punctuation or an unknown word."""

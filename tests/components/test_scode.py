@@ -4,7 +4,12 @@ import numpy as np
 import pytest
 import spacy
 from samples import sentences
+from spacy.tokens import Doc
 from spacy.util import load_config, load_model_from_config
+
+from spacy_sts.components.terms import read_terms
+from spacy_sts.scode.embedding import Embedding
+from spacy_sts.scode.observations import WordObservations
 
 KITCHEN = ["The cook slices bread in the kitchen.", "My sister eats soup in the kitchen."]
 ROAD = "The driver parks a truck on the road."
@@ -117,10 +122,72 @@ def test_substitutes_from_a_masked_model(tmp_path):
         "Stocks fell [MASK] on Monday.",
     ]
     scode.fit(nlp.pipe(texts))
-    assert "coffee" in scode.observe([nlp(texts[0])])[0].expected()[0]
+    assert {"coffee", "tea"} <= dict(scode.substitutes(nlp(texts[0])[5], k=5)).keys()
     a, b, c = nlp.pipe(texts)
     expected = a._.sts_scode(b)
     assert expected > a._.sts_scode(c)
     nlp.to_disk(tmp_path)
     loaded = spacy.load(tmp_path, config={"components.sts_scode.lm": "gone"})
     assert loaded(texts[0])._.sts_scode(loaded(texts[1])) == pytest.approx(expected, abs=1e-5)
+
+
+def test_most_similar_ranks_the_fitted_words():
+    nlp, scode = blank()
+    with pytest.raises(ValueError, match="not fitted"):
+        scode.most_similar("soup")
+    model = scode.fit(nlp.pipe(sentences(300))).stored
+    points = dict(zip(model.words, model.arrays["word_points"]))
+    cosines = {word: point @ points["soup"] for word, point in points.items() if word != "soup"}
+    found = scode.most_similar("Soup", k=3)
+    assert [word for word, _ in found] == sorted(cosines, key=cosines.get, reverse=True)[:3]
+    assert dict(found) == pytest.approx({word: cosines[word] for word, _ in found}, abs=1e-5)
+    assert cosines["kitchen"] > cosines["truck"]
+    assert scode.most_similar(nlp("Hot soup")[1], k=3) == found
+    assert len(scode.most_similar("soup", k=1000)) == len(cosines)
+    with pytest.raises(ValueError, match="'the' is not among"):
+        scode.most_similar("the")
+
+
+def test_most_similar_lists_no_arcs(new_parser):
+    nlp = new_parser()
+    scode = nlp.add_pipe("sts_scode", config={"input": "syntax"})
+    doc = nlp("Old dogs bark.")
+    assert dict(scode.fit([doc]).most_similar(doc[1])).keys() == {"old", "bark"}
+
+
+def test_a_positions_substitutes_are_those_of_the_fit(lm):
+    nlp, scode = blank(input="substitutes", lm=str(lm))
+    doc = nlp(" ".join(sentences(5)) + "  The cook slices bread in the kitchen. " + ROAD * 3)
+    token = next(t for t in reversed(doc) if t.text == "bread")
+    found = scode.substitutes(token, k=100)
+    assert {word for word, _ in found[:3]} == {"bread", "soup", "rice"}
+    observations = scode.observe([doc])[0]
+    whole = observations.source.substitutes(observations.tokens, np.array([token.i - 1]))
+    assert [p for _, p in found] == pytest.approx(whole.probabilities[0], abs=1e-6)
+    with pytest.raises(ValueError, match="whitespace"):
+        scode.substitutes(next(t for t in doc if t.is_space))
+    with pytest.raises(TypeError, match="no context"):
+        scode.substitutes("bread")
+    with pytest.raises(ValueError, match="set input to substitutes"):
+        blank()[1].substitutes(token)
+
+
+@pytest.mark.parametrize("input", ["words", "substitutes"])
+def test_merged_tokens_are_read_as_their_words(lm, input):
+    nlp, scode = blank(input=input, lm=str(lm) if input == "substitutes" else None)
+    plain, merged = nlp.pipe([ROAD, ROAD])
+    with merged.retokenize() as retokenizer:
+        retokenizer.merge(merged[:2])
+    scode.fit([merged, *nlp.pipe(KITCHEN)])
+    for measure in ("vectors", "points"):
+        assert plain._.sts_scode(merged, measure=measure) == pytest.approx(1, abs=1e-5)
+
+
+def test_a_fit_of_format_1_still_finds_its_merged_tokens():
+    nlp, scode = blank()
+    docs = [Doc(nlp.vocab, ["red wine", "spills"]), nlp("wine")]
+    observations = WordObservations(read_terms(docs, "lower"))
+    fitted = Embedding.fit(observations, scode.stored.meta, {})
+    scode.from_bytes(Embedding(fitted.meta, fitted.arrays, version=1).to_bytes())
+    assert scode.pairs(docs, docs, measure="points") == pytest.approx([1, 1], abs=1e-5)
+    assert "red" in scode.fit(docs).stored.words

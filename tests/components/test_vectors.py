@@ -7,6 +7,7 @@ import pytest
 import spacy
 from samples import TEXTS, sentences
 from scipy import sparse
+from spacy.tokens import Doc
 
 from spacy_sts.vectors import measures as kernels
 
@@ -150,3 +151,35 @@ def test_merged_tokens_score_as_their_words(merger):
     for kind in ("basic", "ctx"):
         words = sum(word_vectors(plain[0][-3:-1], kind))
         assert dense(getattr(merged[0][-2]._, f"sts_{kind}")) == pytest.approx(words, rel=1e-5)
+
+
+@pytest.mark.parametrize("kind", ["basic", "ctx"])
+def test_most_similar_ranks_all_words_by_cosine(nlp, kind):
+    component, token = nlp.get_pipe("sts_vectors"), nlp("The coach derailed.")[1]
+    space, vector = component.stored, dense(getattr(token._, f"sts_{kind}"))
+    indptr, indices, data = space.csr
+    cosines = sparse.csr_array((data, indices, indptr)) @ vector / space.norms
+    plain = {
+        word: value / np.linalg.norm(vector)
+        for word, value in zip(space.words, cosines)
+        if word != "coach" and word not in space.stop_words
+    }
+    found = component.most_similar(token, k=7, vectors=kind)
+    assert [word for word, _ in found] == sorted(plain, key=plain.get, reverse=True)[:7]
+    assert dict(found) == pytest.approx({word: plain[word] for word, _ in found}, abs=1e-5)
+
+
+def test_most_similar_takes_a_string_and_explains_what_it_cannot_take(nlp):
+    most_similar = nlp.get_pipe("sts_vectors").most_similar
+    assert most_similar("Violin") == most_similar(nlp("Two violins")[1])
+    for token in nlp("The Zorblatt  has 12 !"):
+        with pytest.raises(ValueError, match="has no vector"):
+            most_similar(token)
+    with pytest.raises(ValueError, match="no context"):
+        most_similar("violin", vectors="ctx")
+    with pytest.raises(ValueError, match="from 1 up"):
+        most_similar("violin", k=0)
+    with pytest.raises(TypeError, match="doc\\[2\\]"):
+        most_similar(nlp("violin"))
+    with pytest.raises(ValueError, match="parse"):
+        most_similar(Doc(nlp.vocab, ["violin"], lemmas=["violin"])[0], vectors="ctx")

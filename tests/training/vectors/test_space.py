@@ -134,6 +134,7 @@ def test_the_papers_setting(command, with_numbers, unit_length):
         return nlp(a)._.sts_add(nlp(b))
 
     assert "the" in vectors.dimensions and nlp("the")[0]._.sts_basic.nnz == 0
+    assert "the" not in dict(vectors.most_similar("kitchen", k=100))
     assert add("soup Zorblatt", "rice Zorblatt") == pytest.approx(add("soup", "rice"), abs=1e-9)
     assert add("Zorblatt", "Zorblatt") == pytest.approx(1)
     assert add("Zorblatt", "Quindrex") == add("the", "a") == 0
