@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays.progress import progress_bar
+from ..arrays.progress import hugging_face_progress, progress_bar
 from ..arrays.terms import Terms
 from ..arrays.threads import thread_count
 from ..errors import InputError, import_extra
@@ -34,9 +34,10 @@ def _load(name: str | Path) -> tuple[Any, Any]:
     transformers = import_extra("transformers", "masked")
     import_extra("torch", "masked").set_num_threads(thread_count())
     try:
-        model = transformers.AutoModelForMaskedLM.from_pretrained(name)
-        return transformers.AutoTokenizer.from_pretrained(name), model.eval()
-    except (OSError, ValueError) as error:
+        with hugging_face_progress():
+            model = transformers.AutoModelForMaskedLM.from_pretrained(name)
+            return transformers.AutoTokenizer.from_pretrained(name), model.eval()
+    except Exception as error:  # each format of weights has its own error for a damaged file
         raise InputError(
             f"The masked language model '{name}' could not be loaded ({error}). Give lm a folder "
             "or a name on the Hugging Face Hub, such as distilbert/distilbert-base-uncased."
@@ -64,8 +65,9 @@ class MaskedModel(StoredModel):
     @classmethod
     def fetch(cls, name: str) -> "MaskedModel":
         """Load a model by name, and keep each of its files as an array of bytes."""
-        with tempfile.TemporaryDirectory() as folder:
-            for part in _load(name):
+        parts = _load(name)
+        with tempfile.TemporaryDirectory() as folder, hugging_face_progress():
+            for part in parts:
                 part.save_pretrained(folder)
             files = sorted(Path(folder).iterdir())
             arrays = {f"file{i}": np.fromfile(file, np.uint8) for i, file in enumerate(files)}

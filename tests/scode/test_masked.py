@@ -1,10 +1,11 @@
-"""The masked model's shortcut, against the logits of every position."""
+"""The masked model's shortcut against the logits of every position, and a damaged model."""
 
 import pytest
 import torch
 import transformers
 
-from spacy_sts.scode.masked import _predict_masks_only
+from spacy_sts.errors import InputError
+from spacy_sts.scode.masked import MaskedModel, _predict_masks_only
 
 MASK = 4
 
@@ -23,3 +24,10 @@ def test_the_head_at_the_mask_alone_gives_the_same_logits(architecture):
         found = model(input_ids=ids).logits
     assert found.shape == (2, 1, 30)
     assert found[:, 0].numpy() == pytest.approx(plain.numpy(), abs=1e-5)
+
+
+def test_weights_that_are_cut_short_get_a_message(tmp_path):
+    transformers.AutoConfig.for_model("bert").save_pretrained(tmp_path)
+    (tmp_path / "model.safetensors").write_bytes(b"cut")
+    with pytest.raises(InputError, match="could not be loaded"):
+        MaskedModel.fetch(str(tmp_path))
