@@ -7,7 +7,6 @@ from spacy.language import Language
 
 from ..arrays.pairs import Pairs
 from ..components.finding import find_component
-from ..components.loading import process
 from ..errors import InputError
 from ..scorer.labels import is_yes_no
 from ..scorer.model import TOPS
@@ -34,11 +33,10 @@ def fit_scorer(nlp: Language, pairs: Pairs, measure: str, scale: tuple[float, fl
     """
     component = find_component(nlp, "sts")
     labels = _on_scale(pairs.gold, TOPS[measure], scale)
-    left, right = process(nlp, pairs.left), process(nlp, pairs.right)
     first = slice(_COMPARED_PAIRS)
-    scores = component.pairs(left[first], right[first], measure=measure)
+    scores = component.pairs(pairs.left[first], pairs.right[first], measure=measure)
     check_not_own_scores(pairs.gold[first], scores, measure)
-    return component.fit(left, right, labels, measure=measure)
+    return component.fit(pairs.left, pairs.right, labels, measure=measure)
 
 
 def _on_scale(labels: np.ndarray, top: float, scale: tuple[float, float] | None) -> np.ndarray:

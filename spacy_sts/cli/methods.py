@@ -1,6 +1,7 @@
 """The methods that `--method` names, each as a function from pairs of strings to scores."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -174,6 +175,8 @@ def load_method(name: str, pipeline: str | None, models: dict[str, Path]) -> Met
         )
     nlp, recipe = pipeline_for(name, pipeline, models), RECIPES[name]
     component = find_component(nlp, recipe.factories[-1])
+    if recipe.factories == ("sts",):  # it reads characters, so tokenizing would be wasted
+        return _in_batches(partial(component.pairs, **recipe.options))
 
     def score(left: Sequence[str], right: Sequence[str]) -> np.ndarray:
         return component.pairs(process(nlp, left), process(nlp, right), **recipe.options)

@@ -116,7 +116,7 @@ def _cross_validated(
             return None
         component.stored = unfitted
         fit_scorer(nlp, train, "sts", scale)
-        scores[held] = component.pairs(process(nlp, test.left), process(nlp, test.right))
+        scores[held] = component.pairs(test.left, test.right)
     return scores
 
 
