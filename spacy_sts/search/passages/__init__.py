@@ -1,0 +1,1 @@
+"""Whole documents: cutting them into sentences, aligning two of them, and searching one."""
