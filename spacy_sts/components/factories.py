@@ -49,7 +49,7 @@ def make_mixture(nlp: Language, name: str, model: str | Path | None) -> Pipe:
 @Language.factory(
     "sts",
     default_config={"model": None, "encoder": False},
-    assigns=_on_docs_and_spans("sts", "sts_cross_level", "sts_explain"),
+    assigns=_on_docs_and_spans("sts", "sts_cross_level", "sts_explain", "sts_passages", "sts_find"),
 )
 def make_sts(nlp: Language, name: str, model: str | Path | None, encoder: bool) -> Pipe:
     from .sts import Similarity

@@ -16,6 +16,7 @@ from ..scorer.explanation import Explanation, Shown, explain
 from ..scorer.model import TOPS, Scorer, head_name, score, score_first_two
 from ..scorer.network import Head
 from .base import Component
+from .passages import sts_find, sts_passages
 from .texts import (
     PairScorer,
     Text,
@@ -60,7 +61,13 @@ class Similarity(Component):
     factory = "sts"
     model_class = Scorer
     shipped = "en_scorer"
-    methods: ClassVar = {"sts": sts, "sts_cross_level": sts_cross_level, "sts_explain": sts_explain}
+    methods: ClassVar = {
+        "sts": sts,
+        "sts_cross_level": sts_cross_level,
+        "sts_explain": sts_explain,
+        "sts_passages": sts_passages,
+        "sts_find": sts_find,
+    }
 
     def __init__(
         self,
