@@ -1,32 +1,73 @@
 """The explanation's page, in a real browser."""
 
-import shutil
+from hypothesis import given
+from hypothesis import strategies as st
 
-from playwright.sync_api import sync_playwright
+PIECES = [
+    "can't",
+    "$5",
+    "-3",
+    "\u200b",
+    "e\u0301",
+    "ﬁ",
+    "10kg",
+    "2024-01-02",
+    "<b>",
+    "中",
+    ". ",
+    "\n",
+]
+ODD_TEXTS = st.lists(st.sampled_from([*PIECES, " ", "not ", "Rain "]), max_size=40).map("".join)
+MARKUP = "A dog <script>document.title=1</script> bites &amp; <img/src=x> </svg>"
+PARAGRAPH = (
+    "The council met on Monday to discuss the new bridge over the river. Most members agreed that "
+    "the old crossing is unsafe for heavy lorries. The work will take 18 months, and the road must "
+    "stay open throughout. Local shops fear that visitors will go elsewhere while it lasts. "
+) * 2
 
-HOSTILE = "A dog <script>document.title=1</script> bites &amp; <img/src=x> </svg> \"'"
 
-
-def test_the_page_shows_links_and_users_text_stays_text(command, tmp_path, sts):
-    other = "A puppy does not bite."
-    command("explain", HOSTILE, other, "-o", "page.html")
-    explanation = sts(HOSTILE)._.sts_explain(sts(other))
+def test_a_short_pair_is_a_picture_and_users_text_stays_text(command, tmp_path, sts, visit):
+    other = "A puppy does not \"bite'."
+    command("explain", MARKUP, other, "-o", "page.html")
+    explanation = sts(MARKUP)._.sts_explain(sts(other))
     assert explanation._repr_html_() in (tmp_path / "page.html").read_text("utf8")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, requests = browser.new_page(), []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto((tmp_path / "page.html").as_uri())
-        assert len(requests) == 1 and page.title() == "Why these texts match"
-        assert page.locator("script, img").count() == 0
-        tokens = explanation["tokens"]
-        assert (
-            page.locator("svg text title").all_text_contents() == tokens["left"] + tokens["right"]
-        )
-        assert page.locator("svg path").count() == len(explanation["links"]) > 1
-        assert f"{explanation['score']:.2f} of 5" in page.inner_text("figcaption")
-        frame = page.locator("svg").bounding_box()
-        for word in page.locator("svg text").all():
-            box = word.bounding_box()
-            assert frame["x"] <= box["x"] < box["x"] + box["width"] <= frame["x"] + frame["width"]
-        browser.close()
+    page = visit("page.html")
+    assert page.title() == "Why these texts match"
+    tokens = explanation["tokens"]
+    assert page.locator("svg text title").all_text_contents() == tokens["left"] + tokens["right"]
+    assert page.locator("svg path").count() == len(explanation["links"]) > 1
+    assert f"{explanation['score']:.2f} of 5" in page.inner_text("figcaption")
+    frame = page.locator("svg").bounding_box()
+    for word in page.locator("svg text").all():
+        box = word.bounding_box()
+        assert frame["x"] <= box["x"] < box["x"] + box["width"] <= frame["x"] + frame["width"]
+
+
+def test_paragraphs_are_running_text_that_fits_a_screen(command, visit):
+    left = PARAGRAPH + MARKUP
+    right = PARAGRAPH.replace("18 months", "24 months", 1).replace("shops", "stores").strip()
+    command("explain", left, right, "-o", "page.html")
+    page = visit("page.html")
+    assert page.locator("svg").count() == 0
+    assert page.locator(".sts-text").all_text_contents() == [left, right]
+    assert {"18", "24"} <= set(page.locator(".sts-text mark").all_text_contents())
+    assert "stores" in page.locator(".sts-text i").first.get_attribute("title")
+    assert "bites" in "".join(page.locator(".sts-text u").all_text_contents())
+    assert page.locator("figure").bounding_box()["height"] < 700
+
+
+@given(ODD_TEXTS, ODD_TEXTS)
+def test_any_text_is_shown_as_text(sts, left, right):
+    a, b = sts(left), sts(right)
+    for shown in (a._.sts_explain(b), a._.sts_passages(b)):
+        html = shown._repr_html_()
+        assert html.count("<b>") == html.count("</b>")
+
+
+def test_a_second_sentence_decides_the_view(sts):
+    def is_picture(text):
+        return "<svg" in sts(text)._.sts_explain(sts("It rains."))._repr_html_()
+
+    assert is_picture("Mr. Hill met Dr. Lee.") and is_picture("")
+    assert not is_picture("The meeting is over. Everyone has left.")
+    assert not is_picture("rain and " * 30)
