@@ -6,10 +6,10 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from . import classifying, deduplicating, matching, papers, scoring, training
+from . import classifying, comparing, deduplicating, matching, papers, scoring, training
 
 # Each of these modules lists its commands in a tuple, `COMMANDS`.
-_MODULES = (scoring, deduplicating, matching, classifying, training, papers)
+_MODULES = (scoring, deduplicating, matching, classifying, comparing, training, papers)
 
 # A command that is not named under another heading is a user's job, and comes first.
 _JOBS = "Work on your texts"
