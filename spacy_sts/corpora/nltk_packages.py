@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from ..errors import InputError, import_extra
 
 def nltk_corpus(name: str, package: str | None = None) -> Any:
     """NLTK's reader of this name, or an error that says how to get its data package."""
-    reader = getattr(import_extra("nltk.corpus", "papers"), name)
+    reader = attrgetter(name)(import_extra("nltk.corpus", "papers"))
     try:
         reader.ensure_loaded()
     except LookupError:

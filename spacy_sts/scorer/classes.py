@@ -53,6 +53,8 @@ class WordClasses:
         self._ordinal = re.compile(rf"(\d+)(?:{'|'.join(rules.ordinal_endings) or '(?!)'})")
         lists = [stored.get(name, ()) for name in kind.STORED_CLASSES]
         lists += [getattr(rules, name) for name in kind.LISTED_CLASSES]
+        # A table of format 1 lists its words without their accents.
+        self._is_folded = all(fold(word) == word for words in stored.values() for word in words)
         for bit, words in enumerate(lists):
             self._add(words, 1 << bit)
         self._add(_OPERATORS, kind.OPERATOR)
@@ -82,6 +84,7 @@ class WordClasses:
 
     def _add_values(self, rules: Rules) -> None:
         self._add([chr(code) for code in range(ord("a"), ord("z") + 1)], kind.LETTER)
+        self._add([letter for letter in rules.latin if letter not in rules.prepositions], kind.LETTER)
         for value, numeral in enumerate(_ROMAN, 1):
             self._add([numeral], kind.CODE if len(numeral) > 1 else 0, value=value)
         days = {name: _FIRST_DAY + i for i, day in enumerate(rules.days) for name in day.split("/")}
@@ -110,12 +113,16 @@ class WordClasses:
             matrix[self._known[first].listing, self._known[second].listing] = True
         return matrix
 
+    def listed_words(self) -> list[str]:
+        """Return the words that have a class, or stand in one of the rules' pairs."""
+        return list(self._known)
+
     def of(self, word: str) -> WordClass:
         """Return the class of one word."""
         known = self._known.get(word, _ORDINARY)
         if word.isalpha():
-            # A table of format 1 lists its words without their accents.
-            return known if word.isascii() or known.flags else self._known.get(fold(word), known)
+            is_final = word.isascii() or known.flags or not self._is_folded
+            return known if is_final else self._known.get(fold(word), known)
         if _NUMBER.fullmatch(word):
             return known._replace(flags=known.flags | kind.NUMBER, value=float(word[:30]))
         if time := _TIME.fullmatch(word):

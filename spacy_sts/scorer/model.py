@@ -5,6 +5,7 @@ import numpy as np
 from ..errors import InputError
 from ..storage.models import StoredModel
 from .batch import Batch
+from .multilingual.table import MultilingualTable
 from .network import Head
 from .table import WordTable
 
@@ -35,6 +36,14 @@ class Scorer(StoredModel):
                 'English only. Use it without "encoder".'
             )
         return head
+
+    def for_language(self, lang: str) -> "Scorer":
+        """Return the model as it reads one of its languages. Any other model stays as it is."""
+        table = self.table
+        languages = table.languages if isinstance(table, MultilingualTable) else ()
+        if lang == self.meta["lang"] or lang not in languages:
+            return self
+        return self.with_parts(table=table.with_meta(lang=lang)).with_meta(lang=lang)
 
     def with_parts(self, **parts: StoredModel) -> "Scorer":
         """Return a copy in which these parts are added or replaced."""

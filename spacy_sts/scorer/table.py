@@ -4,7 +4,7 @@ A vector's length is its word's weight, and a text's vector is the sum over its 
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 
@@ -24,7 +24,7 @@ from .wordpiece import MAX_WORD, fold, split_word
 from .words import CODE, LOOKALIKE, UNKNOWN, Relations, Words
 
 _LEAST_COUNT_TO_BE_MEANT = 5  # rarer entries are often misspellings themselves
-_REMEMBERED_WORDS = 50_000
+REMEMBERED_WORDS = 50_000
 _RUNS = re.compile(r"[a-z]+|\d+")
 
 # A word's entry or -1, the rows that sum to its vector, and then the fields of its `WordClass`.
@@ -60,7 +60,11 @@ class WordTable(StoredModel):
 
     @cached_property
     def rows(self) -> dict[str, int]:
-        return dict(zip(self.entries, range(len(self.entries))))
+        rows = dict(zip(self.entries, range(len(self.entries))))
+        # A table of format 1 may spell a word with a letter that is now read as another.
+        if letters := str.maketrans(dict(rules_for(self.meta["lang"]).letters)):
+            return {entry.translate(letters): row for entry, row in rows.items()} | rows
+        return rows
 
     @property
     def dimensions(self) -> int:
@@ -73,7 +77,10 @@ class WordTable(StoredModel):
 
     @cached_property
     def relations(self) -> Relations:
-        arrays, classes = self.arrays, self.classes
+        return self._relations(self.classes)
+
+    def _relations(self, classes: WordClasses) -> Relations:
+        arrays = self.arrays
         # Copies, so that the kernels see arrays of one type whichever of them a table has.
         return Relations(
             *(np.array(arrays[name]) for name in ("synonyms", "antonyms", "hypernyms")),
@@ -101,15 +108,19 @@ class WordTable(StoredModel):
         return Speller(dict(zip(words, self._per_million[common].tolist())))
 
     @cached_property
-    def _entry_arrays(self) -> Entries:
-        # The commonest words, at a few in a hundred, come to about 1.
-        frequencies = (np.log1p(5 * self._per_million) / 10).astype(np.float32)
-        stored = (self.arrays[name] for name in Entries._fields[1:])
-        return Entries(frequencies, *stored)
+    def frequencies(self) -> np.ndarray:
+        """How common each row's word is, as in `Words`."""
+        return frequency_feature(self._per_million)
 
     @cached_property
-    def _find(self) -> Callable[[str], Found]:
-        return lru_cache(_REMEMBERED_WORDS)(self._find_anew)
+    def _entry_arrays(self) -> Entries:
+        stored = (self.arrays[name] for name in Entries._fields[1:])
+        return Entries(self.frequencies, *stored)
+
+    @cached_property
+    def find(self) -> Callable[[str], Found]:
+        """Gives what the table has for one word, and remembers it."""
+        return lru_cache(REMEMBERED_WORDS)(self._find_anew)
 
     def _find_anew(self, word: str) -> Found:
         word_class, entry = self.classes.of(word), self.rows.get(word, -1)
@@ -131,9 +142,10 @@ class WordTable(StoredModel):
 
     def look_up(self, words: Sequence[str]) -> Words:
         """Describe each word. It is an entry, a misspelt one, a sum of pieces, or else hashed."""
-        entries, pieces, flags, senses, listings, values = (
-            zip(*map(self._find, words)) if words else [()] * 6
-        )
+        return self._gather(words, map(self.find, words))
+
+    def _gather(self, words: Sequence[str], findings: Iterable[Found]) -> Words:
+        entries, pieces, flags, senses, listings, values = zip(*findings) if words else [()] * 6
         sizes = list(map(len, pieces))
         found = run(
             gather,
@@ -149,6 +161,11 @@ class WordTable(StoredModel):
             found.vectors[bare] = hashed_vectors([words[i] for i in bare], self.dimensions)
             found.weights[bare] = 1  # the table is scaled so that this is a typical word's
         return found
+
+
+def frequency_feature(per_million: np.ndarray) -> np.ndarray:
+    """Put frequencies on a scale on which the commonest words, a few in a hundred, are about 1."""
+    return (np.log1p(5 * per_million) / 10).astype(np.float32)
 
 
 def word_pieces(word: str, rows: dict[str, int], is_code: bool) -> list[int]:

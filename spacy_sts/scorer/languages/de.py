@@ -1,25 +1,113 @@
-"""German."""
+"""German. Umlauts matter (schön, schon), and ß is read as ss."""
 
-from .rules import Rules, groups, numbered, words
+from .building import solid_numbers, units
+from .rules import Rules, groups, numbered, variants, words
+
+_SMALL = numbered(
+    """null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn
+    fünfzehn sechzehn siebzehn achtzehn neunzehn zwanzig dreissig vierzig fünfzig sechzig siebzig
+    achtzig neunzig""",
+    [*range(20), *range(20, 100, 10)],
+)
+_ORDINALS = "erst zweit dritt viert fünft sechst siebt acht neunt zehnt elft zwölft".split()
 
 RULES = Rules(
+    letters={"ß": "ss"},
+    phrases={"grad c": "grad celsius", "grad f": "grad fahrenheit"},
+    joints=("", "s", "n", "es", "en", "e"),
     decimal_mark=",",
     thousands_mark=".",
-    numbers=numbered(
-        """null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn
-        fünfzehn sechzehn siebzehn achtzehn neunzehn zwanzig dreißig vierzig fünfzig sechzig siebzig
-        achtzig neunzig""",
-        [*range(20), *range(20, 100, 10)],
+    spaced_thousands=True,
+    day_first=True,
+    numbers=solid_numbers(
+        _SMALL,
+        join=lambda tens, unit: f"{unit}und{tens}",
+        one="ein",
+        hundred="hundert",
+        thousand="tausend",
     ),
     magnitudes=numbered(
-        "hundert tausend million/millionen milliarde/milliarden", [1e2, 1e3, 1e6, 1e9]
+        "dutzend hundert tausend million{,en}/mio milliarde{,n}/mrd billion{,en}",
+        [12, 1e2, 1e3, 1e6, 1e9, 1e12],
     ),
-    negation=words("nicht kein keine keinen keinem keiner keines nie niemals nichts niemand ohne"),
-    determiner=words("der die das den dem des ein eine einen einem einer eines"),
+    bare_magnitudes=True,
+    ordinals=numbered(" ".join(f"{stem}e{{,r,s,n,m}}" for stem in _ORDINALS), range(1, 13)),
+    quantities=numbered(
+        "viertel halb{,e,en,es,er}/hälfte ein{,e,en,em,er,es,mal} zweimal/doppelt dreimal viermal",
+        [0.25, 0.5, 1, 2, 3, 4],
+    ),
+    connectives={
+        **dict.fromkeys(words("ein{,e,er}"), "a"),
+        **{"minus": "minus", "pro": "per", "komma": "point", "uhr": "o'clock"},
+    },
+    units=units(
+        """dollars=dollar{,s}|euros=euro{,s}|cents=cent{,s}|percent=prozent: %|degrees=grad: °
+        micrograms=mikrogramm|milligrams=milligramm|grams=gramm|kilograms=kilo{gramm,,s}
+        tons=tonne{n,}: t|pounds=pfund|millimeters=millimeter{,n}|centimeters=zentimeter{,n}
+        meters=meter{,n}|kilometers=kilometer{,n}|inches=zoll|miles=meile{n,}|hectares=hektar
+        milliliters=milliliter{,n}|liters=liter{,n}|teaspoons=teelöffel: tl
+        tablespoons=esslöffel: el|seconds=sekunde{n,}: sek|minutes=minute{n,}
+        hours=stunde{n,} stündlich: std|days=tag{e,,en,es} täglich|weeks=woche{n,} wöchentlich
+        months=monat{e,,en,s,lich}|years=jahr{e,,en,es} jährlich|calories=kalorien"""
+    ),
+    months=numbered(
+        """januar/jänner/jan februar/feb märz april/apr mai juni juli august/aug september/sep/sept
+        oktober/okt november/nov dezember/dez""",
+        range(1, 13),
+    ),
+    days=variants(
+        """montag{,s} dienstag{,s} mittwoch{,s} donnerstag{,s} freitag{,s} samstag{,s}/sonnabend
+        sonntag{,s} gestern heute morgen übermorgen vorgestern"""
+    ),
+    times={"mittag": 12, "mitternacht": 0},
+    negation=words("nicht kein{,e,en,em,er,es,erlei} nie niemals nichts niemand{,en,em} ohne weder"),
+    function=words(
+        """bin bist ist sind seid war waren sein gewesen habe hast hat haben hatte hatten sich man
+        dass da denn weil aber sondern auch noch schon nur so sehr doch ja mal dann hier dort was wer
+        wo wann warum welche{,r,s,n,m} etwas alle{,s,n} jede{,r,s,n,m} gerade bitte mehr nein"""
+    ),
+    determiner=words(
+        """der die das den dem des ein{,e,en,em,er,es} dies{e,er,es,en,em} mein{,e,en,em,er,es}
+        dein{,e,en,em,er,es} sein{e,en,em,er,es} ihr{e,en,em,er,es} unser{,e,en,em,er,es} einige"""
+    ),
     conjunction=words("und oder mit sowie zwischen als wie"),
     passive=words("wird werden wurde wurden worden"),
     agent=words("von vom"),
-    symmetric=words("und oder mit sowie neben"),
+    implied_negation=words(
+        """fehlt fehlen fehlende{,r,s,n} fehlgeschlagen unmöglich kaum selten verweigert verboten
+        untersagt abgelehnt ausser frei problem{,e} vergessen leer defekt kaputt warte 0"""
+    ),
+    idle_negations=groups("oder nicht|nicht nur|warum nicht|ohne zweifel"),
+    symmetric=words("und oder mit sowie neben + * ="),
+    prepositions=words(
+        """ab an am ans auf aus bei beim bis durch für gegen hinter im in ins mit nach neben ohne pro
+        seit über um unter von vom vor während wegen wenn zu zum zur zwischen"""
+    ),
+    pronouns=variants("ich/mich/mir du/dich/dir er/ihn/ihm sie es wir/uns ihnen"),
+    modals=groups(
+        """muss{,t,te,ten} müssen müsst verpflichtet
+        soll{,st,en,te,ten,test}
+        kann{,st} könn{en,t,te,ten} konnte{,n} darf{,st} dürfen dürft
+        werde wirst würde{,n}"""
+    ),
+    opposites=groups(
+        """vor vorher bevor davor/nach nachher nachdem danach|vor/während/nach|vor/hinter|bis/seit ab
+        über oberhalb auf/unter unterhalb|oben/unten|innen innerhalb drinnen/aussen ausserhalb draussen
+        an ein/aus|auf/zu ab|für/gegen|und/oder|links linke/rechts rechte|vorne/hinten
+        mehr/weniger|mindestens/höchstens|maximal/minimal|viel/wenig|immer/manchmal selten|alle/einige
+        früh/spät|erste/letzte|nächste/letzte vorige|ja/nein|wahr richtig/falsch|plus/minus
+        norden/süden/osten/westen|morgens/mittags/abends nachts|frühling/sommer/herbst/winter
+        gross/klein|hoch/niedrig|teuer/billig günstig|schnell/langsam|gut/schlecht|alt/neu
+        warm heiss/kalt|öffnen offen geöffnet/schliessen geschlossen|steigen erhöhen/sinken senken fallen
+        kaufen käufer/verkaufen verkäufer|mieter/vermieter|arbeitgeber/arbeitnehmer|brutto/netto
+        annehmen angenommen akzeptieren genehmigen/ablehnen abgelehnt|erlauben erlaubt/verbieten verboten
+        hinzufügen/entfernen löschen|starten beginnen/stoppen beenden|gewinnen gewinn/verlieren verlust
+        senden/empfangen|einzahlen/abheben|ankunft/abfahrt abflug"""
+    ),
+    opposite_prefixes=words(
+        """/un /de /in /il /ir /miss /nicht ein/aus an/aus an/ab auf/ab zu/ab auf/zu über/unter
+        vor/nach im/ex hypo/hyper"""
+    ),
     openings=groups("Hallo,|Guten Tag,|Sehr geehrte Damen und Herren,|Bitte,|Also,"),
     closings=groups("Danke.|Vielen Dank!|Mit freundlichen Grüßen|Viele Grüße"),
 )

@@ -1,5 +1,6 @@
 """The form of a language's rules. Every rule is optional, and words are in lower case."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -12,19 +13,31 @@ INTERNATIONAL_UNITS = """
 """
 
 
+def inflected(text: str, between: str = " ") -> str:
+    """Spell out the endings that a list gives in braces: "nuev{o,a}" is "nuevo nueva"."""
+    return re.sub(
+        r"(\w*)\{(.*?)\}", lambda m: between.join(m[1] + end for end in m[2].split(",")), text
+    )
+
+
 def words(text: str) -> tuple[str, ...]:
     """Split a list of words at its spaces."""
-    return tuple(text.split())
+    return tuple(inflected(text).split())
+
+
+def variants(text: str) -> tuple[str, ...]:
+    """Split a list of words, each of which has its other forms after slashes."""
+    return tuple(inflected(text, "/").split())
 
 
 def groups(text: str) -> tuple[str, ...]:
     """Split a list at its bars and line ends."""
-    return tuple(filter(None, map(str.strip, text.replace("|", "\n").split("\n"))))
+    return tuple(filter(None, map(str.strip, inflected(text).replace("|", "\n").split("\n"))))
 
 
 def numbered(names: str, values: Sequence[float]) -> dict[str, float]:
     """Give each name its value. Other spellings of a name follow it after a slash."""
-    pairs = zip(names.split(), values, strict=True)
+    pairs = zip(variants(names), values, strict=True)
     return {spelling: value for name, value in pairs for spelling in name.split("/")}
 
 
@@ -32,15 +45,25 @@ def numbered(names: str, values: Sequence[float]) -> dict[str, float]:
 class Rules:
     # Spelling.
     folds_accents: bool = False  # whether Latin letters mean the same without their accents
+    letters: Mapping[str, str] = field(default_factory=dict)  # single ones that do: ё is е
+    latin: Mapping[str, str] = field(default_factory=dict)  # another alphabet, as names are spelt
     spellings: Mapping[str, str] = field(default_factory=dict)  # a word, and what it is read as
     endings: Mapping[str, str] = field(default_factory=dict)  # the same for the end of a word
+    elisions: Mapping[str, str] = field(default_factory=dict)  # for what precedes an apostrophe
     phrases: Mapping[str, str] = field(default_factory=dict)  # the same for two words
+
+    # What may stand between the parts of a compound, in a language that writes them as one word.
+    joints: Sequence[str] = ()
 
     # Values.
     decimal_mark: str = "."
     thousands_mark: str = ","
-    numbers: Mapping[str, float] = field(default_factory=dict)  # those that add up: twenty, five
+    spaced_thousands: bool = False  # whether 1 500 is one number
+    day_first: bool = False  # whether 03/04/2025 is in April
+    # Those that add up: twenty, five. One may be up to three words, and may begin with "and".
+    numbers: Mapping[str, float] = field(default_factory=dict)
     magnitudes: Mapping[str, float] = field(default_factory=dict)  # those that multiply: million
+    bare_magnitudes: bool = False  # whether "hundred" and "thousand" need no "one" before them
     ordinals: Mapping[str, float] = field(default_factory=dict)
     ordinal_endings: Sequence[str] = ()
     quantities: Mapping[str, float] = field(default_factory=dict)  # other words with a value
@@ -54,6 +77,7 @@ class Rules:
 
     # Word classes that a table stores with itself, since its heads were fitted on them.
     negation: Sequence[str] = ()
+    function: Sequence[str] = ()  # see `function_words`
     determiner: Sequence[str] = ()
     conjunction: Sequence[str] = ()
     passive: Sequence[str] = ()  # the auxiliaries of the passive
@@ -61,6 +85,8 @@ class Rules:
 
     # Word classes for finding changed facts.
     implied_negation: Sequence[str] = ()  # words that can stand for a negation: "fails to"
+    # Negations that add nothing when another follows, as the French "ne" does before "pas".
+    negation_particles: Sequence[str] = ()
     idle_negations: Sequence[str] = ()  # two words in which a negation denies nothing: "or not"
     support_verbs: Sequence[str] = ()  # those that a negation brings with it: "do"
     symmetric: Sequence[str] = ()  # words whose two sides may change places: "and"
@@ -77,3 +103,10 @@ class Rules:
     # Greetings and thanks, which it learns to ignore.
     openings: Sequence[str] = ()
     closings: Sequence[str] = ()
+
+    @property
+    def function_words(self) -> set[str]:
+        """Those of `function` and of the other closed classes. Empty if `function` is."""
+        lists = [self.function, self.negation, self.determiner, self.conjunction, self.passive]
+        lists += [self.prepositions, self.pronouns, self.modals]
+        return set(re.findall(r"\w+", " ".join(map(" ".join, lists)))) if self.function else set()

@@ -77,6 +77,7 @@ class ChunkReader:
         self.cased_units = frozenset(unit for unit in units if unit != unit.lower())
         self._month_names = {int(n): name for name, n in reversed(list(rules.months.items()))}
         self._not_codes = {*rules.months, *rules.prepositions, *rules.conjunction}
+        self._letters = str.maketrans(dict(rules.letters))
         self._suffixes = {*units, *rules.magnitudes, "am", "pm"}
         mark, decimal = re.escape(rules.thousands_mark), re.escape(rules.decimal_mark)
         # Indian English groups digits by twos before the last three.
@@ -160,7 +161,7 @@ class ChunkReader:
         word = text if text.isascii() else unicodedata.normalize("NFC", text)
         if word in self.cased_units:
             return [Atom(word, 0, len(text))]
-        word, rules = word.lower(), self._rules
+        word, rules = word.lower().translate(self._letters), self._rules
         if word in rules.spellings:
             *firsts, last = rules.spellings[word].split()
             # The last word gets the last letters, as in spaCy's tokens: "can't" is "ca" and "n't".
@@ -173,7 +174,12 @@ class ChunkReader:
             if word.endswith(ending) and word.count("'") < 4:
                 cut = len(text) - len(ending)
                 return [*(self._word(text[:cut]) if cut else []), Atom(meaning, cut, len(text))]
-        return [Atom(part[0].lower(), *part.span()) for part in re.finditer("[^']+", text)]
+        parts = [
+            Atom(unicodedata.normalize("NFC", part[0]).lower().translate(self._letters), *part.span())
+            for part in re.finditer("[^']+", text)
+        ]
+        elided = [part._replace(text=rules.elisions.get(part.text, part.text)) for part in parts]
+        return [*elided[:-1], parts[-1]]
 
     def _numeral(self, text: str) -> list[Atom]:
         """Read digits with points or commas: one number, or several as in 10.0.0.1 and 1,2,3."""
@@ -196,7 +202,7 @@ class ChunkReader:
         first, second, third = parts = [Atom(m[0], *m.span()) for m in re.finditer(r"\d+", text)]
         if len(first.text) == 4:
             year, month, day = parts
-        elif int(first.text) > 12:
+        elif int(first.text) > 12 or (self._rules.day_first and int(second.text) <= 12):
             day, month, year = parts
         elif int(second.text) > 12 or int(first.text) == int(second.text):
             month, day, year = parts

@@ -19,7 +19,7 @@ from .chunks import Atom, ChunkReader
 from .values import Reading, ValueReader
 
 # Counts the changes to how text is read. Stored words are valid only under the same number.
-READING = 2
+READING = 3
 
 _MEMO_CHARACTERS = 300_000  # about 40,000 chunks, which take 8 MB
 _LOOKAHEAD = [""] * 8
@@ -29,7 +29,7 @@ _SENTENCE_MARKS = ".,?!;:"
 def unit_spellings(rules: Rules) -> dict[str, str]:
     """Return each name and abbreviation of a unit, with the name that it is read as."""
     spellings = {}
-    for line in rules.units:
+    for line in filter(None, rules.units):
         names, _, abbreviations = (part.split() for part in line.partition(":"))
         spellings |= {name: name for name in names} | dict.fromkeys(abbreviations, names[0])
     return spellings

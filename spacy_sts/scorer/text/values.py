@@ -25,6 +25,8 @@ _CURRENCIES = frozenset([*"$€£¥₹", *(sign + PREFIX for sign in "$€£¥�
 _SHORT_MAGNITUDES = {"k": 1e3, "M": 1e6}
 _MONEY_MAGNITUDES = {"m": 1e6, "mm": 1e6, "b": 1e9}
 _FRACTIONS = {(1, 2), (1, 4), (3, 4), (1, 8), (3, 8), (5, 8), (7, 8)}  # others may well be dates
+_GROUP = re.compile(r"\d{3}(?:\.\d{1,20})?")  # of thousands
+_PARTICLE_REACH = 5  # words between the two parts of a negation: "ne le lui a donc pas"
 _SIGNS = frozenset(["/", "*", ">", "x", "no."])  # what these mean depends on their neighbours
 
 
@@ -66,7 +68,8 @@ class ValueReader:
         self._ordinal = re.compile(rf"(\d{{1,4}})(?:{endings})")
         cased = [unit for unit in units if unit != unit.lower()]
         self._starters = {*rules.numbers, *rules.magnitudes, *rules.months, *cased, "M"}
-        self._starters |= {*_CURRENCIES, *_SIGNS, "'", '"', BOUNDARY}
+        self._starters |= {*_CURRENCIES, *_SIGNS, "'", '"', BOUNDARY, *rules.negation_particles}
+        self._longest_number = max((len(name.split()) for name in rules.numbers), default=1)
         self._starters |= {word for word, role in rules.connectives.items() if role == "minus"}
 
     def starts_value(self, atom: str) -> bool:
@@ -92,6 +95,9 @@ class ValueReader:
             return self._sign(atom, atoms[i - 1], atoms[i + 1], text)
         if atom in ("'", '"', BOUNDARY):
             return ""
+        if atom in self._rules.negation_particles:
+            following = set(atoms[i + 1 : i + 1 + _PARTICLE_REACH]) - {atom}
+            return atom if following.isdisjoint(self._rules.negation) else ""
         if (rank := self._ordinal.fullmatch(atom)) and int(rank[1]) in self._ordinal_names:
             return self._ordinal_names[int(rank[1])]
         return atom.removesuffix(PREFIX).lower() if atom in self._starters else atom
@@ -136,7 +142,8 @@ class ValueReader:
             return None
         if not (day := self._day(atoms, i)):
             return None
-        at = day.stop + (self._role(atoms[day.stop]) == "of")
+        has_point = self._rules.day_first and atoms[day.stop] == BOUNDARY  # "14. März"
+        at = day.stop + (has_point or self._role(atoms[day.stop]) == "of")
         if atoms[at] not in months:
             return None
         first = i - (self._role(atoms[i - 1]) == "the")
@@ -172,6 +179,8 @@ class ValueReader:
             is_half = self._role(atoms[i - 2]) == "half"
             amount = self._multiplied(atoms, Amount(Decimal("0.5" if is_half else 1), i), False)
             first = i - 1 - is_half
+        elif self._rules.bare_magnitudes and self._rules.magnitudes.get(atoms[i]) in (100, 1000):
+            amount = self._multiplied(atoms, Amount(Decimal(1), i), False)
         elif found := self._digits(atoms, i) or self._small_number(atoms, i):
             amount = self._multiplied(atoms, found, currency is not None)
         else:
@@ -220,9 +229,16 @@ class ValueReader:
             return Amount(value * power.value, power.stop)
         if atoms[stop + 1] == "/" and (fraction := self._fraction(atoms, stop)):
             return Amount(value + fraction.value.copy_sign(value), fraction.stop)
-        while atoms[stop] == "000" and stop < i + 5:
-            value, stop = value * 1000, stop + 1
+        while stop < i + 5 and self._is_group(atoms, i, stop):
+            value, stop = value * 1000 + Decimal(atoms[stop]).copy_sign(value), stop + 1
         return Amount(value, stop)
+
+    def _is_group(self, atoms: Sequence[str], first: int, i: int) -> bool:
+        """Whether atom i is three more digits of the numeral that begins at `first`."""
+        if atoms[i] == "000" or not self._rules.spaced_thousands:
+            return atoms[i] == "000"
+        is_open = re.fullmatch(r"-?[1-9]\d{0,2}", atoms[first]) and "." not in atoms[i - 1]
+        return bool(is_open and _GROUP.fullmatch(atoms[i]))
 
     @staticmethod
     def _fraction(atoms: Sequence[str], i: int) -> Amount | None:
@@ -242,16 +258,23 @@ class ValueReader:
             return Amount(Decimal(1).scaleb(int(atoms[i + 2])), i + 3)
         return None
 
+    def _number_word(self, atoms: Sequence[str], i: int) -> tuple[int, int]:
+        """Return the value and the end of the longest listed number at i, or 0 and i."""
+        for stop in range(i + self._longest_number, i, -1):
+            if (name := " ".join(atoms[i:stop])) in self._rules.numbers:
+                return int(self._rules.numbers[name]), stop
+        return 0, i
+
     def _small_number(self, atoms: Sequence[str], i: int) -> Amount | None:
         """Read number words that add up, such as "twenty five", and "point five" after them."""
         numbers = self._rules.numbers
         if atoms[i] not in numbers:
             return None
-        value, stop = int(numbers[atoms[i]]), i + 1
+        value, stop = self._number_word(atoms, i)
         # Each word fills the zeros of the one before it.
         place = 100 if value % 100 == 0 else 10 if value % 10 == 0 else 1
-        while value >= 20 and 0 < numbers.get(atoms[stop], 0) < place:
-            value, stop = value + int(numbers[atoms[stop]]), stop + 1
+        while value >= 20 and 0 < (more := self._number_word(atoms, stop))[0] < place:
+            value, stop = value + more[0], more[1]
             place = 10 if value % 10 == 0 and value % 100 >= 20 else 1
         decimals = ""
         while self._role(atoms[stop]) == "point" and len(decimals) < 4:

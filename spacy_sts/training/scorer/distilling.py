@@ -93,7 +93,7 @@ def _short_texts(corpus: Sequence[str]) -> list[str]:
     return short
 
 
-def _with_courtesies(texts: Sequence[str], rules: Rules) -> dict[int, str]:
+def with_courtesies(texts: Sequence[str], rules: Rules) -> dict[int, str]:
     """Return some texts, by position, with a greeting or thanks. They keep the bare text's target."""
     if not rules.openings:
         return {}
@@ -103,10 +103,11 @@ def _with_courtesies(texts: Sequence[str], rules: Rules) -> dict[int, str]:
     return {i: f"{rng.choice(openings)} {texts[i]} {rng.choice(closings)}" for i in chosen}
 
 
-def _stored_classes(rules: Rules, stop_words: Collection[str]) -> dict[str, list[str]]:
+def stored_classes_of(rules: Rules, stop_words: Collection[str]) -> dict[str, list[str]]:
     """Return the word classes that a table keeps with itself."""
     stored = {name: list(getattr(rules, name, ())) for name in STORED_CLASSES}
-    return {**stored, "function": sorted({word.lower() for word in stop_words})}
+    function = rules.function_words or {word.lower() for word in stop_words}
+    return {**stored, "function": sorted(function)}
 
 
 def _spelling_matrix(parts: Sequence[Sequence[int]], rows: int) -> sparse.csr_array:
@@ -154,7 +155,7 @@ def _train(
         train_epoch(table, squares, texts, targets, rng.permutation(usable), rate)
 
 
-def _quantized(table: np.ndarray) -> dict[str, np.ndarray]:
+def quantized(table: np.ndarray) -> dict[str, np.ndarray]:
     """Return each row in 8 bits, with a scale of its own."""
     scales = np.maximum(np.abs(table).max(axis=1), 1e-12) / 127
     return {
@@ -187,14 +188,14 @@ def distill(
     texts, rules = _short_texts(corpus), rules_for(lang)
     answers = teacher.encode(texts)
     axes = start.arrays["axes"] if start else _axes(answers)
-    stored_classes = _stored_classes(rules, stop_words)
+    stored_classes = stored_classes_of(rules, stop_words)
     if related:
         compounds = related.meta.get("compounds", {})
     else:
         compounds = find_compounds(texts, rules, stored_classes["function"], teacher)
 
     # The entries are the pieces, and then the frequent words.
-    lexicon, courteous = Lexicon(rules, compounds), _with_courtesies(texts, rules)
+    lexicon, courteous = Lexicon(rules, compounds), with_courtesies(texts, rules)
     vocabulary = Vocabulary(lexicon, [*texts, *courteous.values()])
     words, counts = vocabulary.words, vocabulary.counts(len(texts))
     frequent = [word for word in words if counts[word] >= min_count and len(word) <= MAX_WORD]
@@ -236,6 +237,6 @@ def distill(
         "lexicon": stored_classes,
         "compounds": compounds,
     }
-    arrays = {"counts": totals, "names": names.astype(np.uint8), "axes": axes, **_quantized(table)}
+    arrays = {"counts": totals, "names": names.astype(np.uint8), "axes": axes, **quantized(table)}
     arrays |= {**_relations(lang, entries, related), **pack_strings("entries", entries)}
     return WordTable(meta, arrays)

@@ -1,0 +1,95 @@
+"""Spanish. Every accent matters (año, ano; sí, si)."""
+
+from .building import after_and, units
+from .rules import Rules, groups, numbered, variants, words
+
+_NUMBERS = numbered(
+    """cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince
+    dieciséis diecisiete dieciocho diecinueve veinte veinti{uno,una,ún} veintidós veintitrés
+    veinticuatro veinticinco veintiséis veintisiete veintiocho veintinueve treinta cuarenta cincuenta
+    sesenta setenta ochenta noventa cien{,to} doscient{os,as} trescient{os,as} cuatrocient{os,as}
+    quinient{os,as} seiscient{os,as} setecient{os,as} ochocient{os,as} novecient{os,as}""",
+    [*range(30), *range(30, 100, 10), *range(100, 1000, 100)],
+)
+
+RULES = Rules(
+    phrases={"por ciento": "%", "grados c": "grados celsius", "grados f": "grados fahrenheit"},
+    decimal_mark=",",
+    thousands_mark=".",
+    spaced_thousands=True,
+    day_first=True,
+    numbers={**_NUMBERS, **after_and("y", {**_NUMBERS, "un": 1, "una": 1}, 10)},
+    magnitudes=numbered("docena{,s} mil millón/millones billón/billones", [12, 1e3, 1e6, 1e12]),
+    bare_magnitudes=True,
+    ordinals=numbered(
+        """primer{,o,a,os,as} segund{o,a} tercer{,o,a} cuart{o,a} quint{o,a} sext{o,a} séptim{o,a}
+        octav{o,a} noven{o,a} décim{o,a}""",
+        range(1, 11),
+    ),
+    quantities=numbered("mitad/media un{,a} doble triple", [0.5, 1, 2, 3]),
+    connectives={"un": "a", "una": "a", "de": "of", "por": "per", "coma": "point"},
+    units=units(
+        """dollars=dólares dólar|euros=euro{s,}|cents=céntimo{s,} centavo{s,}|percent=%
+        degrees=grado{s,}: °|celsius=celsius centígrados|micrograms=microgramo{s,}
+        milligrams=miligramo{s,}|grams=gramo{s,}: gr|kilograms=kilo{gramos,gramo,s,}
+        tons=tonelada{s,}|pounds=libra{s,}|millimeters=milímetro{s,}|centimeters=centímetro{s,}
+        meters=metro{s,}|kilometers=kilómetro{s,}|inches=pulgada{s,}|miles=milla{s,}
+        hectares=hectárea{s,}|milliliters=mililitro{s,}|liters=litro{s,}|teaspoons=cucharadita{s,}
+        tablespoons=cucharada{s,}|seconds=segundo{s,}: seg|minutes=minuto{s,}|hours=hora{s,}
+        days=día{s,} diariamente|weeks=semana{s,,l,les}|months=mes{es,} mensual{,es}
+        years=año{s,} anual{,es}|watts=vatio{s,}|volts=voltio{s,}|calories=caloría{s,}"""
+    ),
+    months=numbered(
+        """enero febrero marzo abril mayo junio julio agosto septiembre/setiembre octubre noviembre
+        diciembre""",
+        range(1, 13),
+    ),
+    days=variants("lunes martes miércoles jueves viernes sábado{,s} domingo{,s} ayer hoy mañana"),
+    times={"mediodía": 12, "medianoche": 0},
+    negation=words("no nunca jamás nada nadie ningún ningun{o,a} ni sin tampoco"),
+    function=words(
+        """que qué se le les lo soy eres somos era eran estoy estás está estamos están estaba estaban
+        estar he has ha hemos han había hay haber pero porque pues también ya muy más menos tan sí
+        esto eso algo tod{o,a,os,as} cada otr{o,a,os,as} aquí allí cómo dónde donde cuándo cuál quién
+        quien favor"""
+    ),
+    determiner=words(
+        """el la los las un{,a,os,as} est{e,a,os,as} es{e,a,os,as} mi{,s} tu{,s} su{,s}
+        nuestr{o,a,os,as} algun{os,as}"""
+    ),
+    conjunction=words("y e o u ni con entre como"),
+    passive=words("es son fue fueron será serán sido ser siendo"),
+    agent=words("por"),
+    implied_negation=words(
+        """falta faltan falla falló fallo imposible incapaz apenas niega negó prohibid{o,a} prohíbe
+        rechazad{o,a} excepto salvo deja dejó problema{,s} olvidé olvidado vací{o,a} esperando 0"""
+    ),
+    idle_negations=groups("o no|no solo|no sólo|sin embargo|no obstante|sin duda"),
+    symmetric=words("y e o u ni con junto + * ="),
+    prepositions=words(
+        """a al ante antes bajo con contra cuando de del desde después durante en entre hacia hasta
+        para por según si sin sobre tras"""
+    ),
+    pronouns=variants("yo/me/mí tú/te/ti/usted él ella ello nosotr{os,as}/nos ell{os,as}"),
+    modals=groups(
+        """deb{e,en,o,es,emos,erá,erán} obligad{o,a,os,as}
+        deber{ía,ían,ías,íamos}
+        pued{e,en,o,es,a,an} pod{emos,rá,rán,ría,rían,rías}
+        irá irán"""
+    ),
+    opposites=groups(
+        """antes/durante/después tras|hasta/desde|sobre encima/bajo debajo|arriba/abajo|dentro/fuera
+        delante/detrás|y/o|izquierda izquierdo/derecha derecho|más/menos|mayor/menor|máximo/mínimo
+        mucho/poco|cerca/lejos|todos/algunos|primero/último|próximo siguiente/pasado anterior
+        verdadero/falso|norte/sur/oeste|él/ella|mañana/tarde/noche|primavera/verano/otoño/invierno
+        grande/pequeño|alto/bajo|caro/barato|rápido/lento|bueno bien/malo mal|viejo/nuevo|caliente/frío
+        abrir abierto/cerrar cerrado|subir aumentar/bajar disminuir reducir|encender/apagar
+        comprar comprador/vender vendedor|arrendador/arrendatario|bruto/neto|entrar/salir
+        aceptar aceptado aprobar aprobado/rechazar rechazado denegar|permitir/prohibir
+        añadir agregar/quitar eliminar borrar|empezar iniciar/terminar parar|ganar/perder
+        enviar/recibir|ingresar depositar/retirar|llegada/salida|obligatorio/opcional"""
+    ),
+    opposite_prefixes=words("/in /im /i /ir /des /anti im/ex in/ex pre/pos hipo/hiper"),
+    openings=groups("Hola,|Buenos días,|Buenas tardes,|Estimados señores,|Por favor,|Disculpe,"),
+    closings=groups("Gracias.|¡Muchas gracias!|Un saludo.|Saludos|Atentamente"),
+)

@@ -1,0 +1,108 @@
+"""French. Accents matter (ou, où; sur, sûr), but for the circumflex on i, which is optional."""
+
+from .building import units
+from .rules import Rules, groups, numbered, variants, words
+
+_TEENS = numbered("dix onze douze treize quatorze quinze seize", range(10, 17))
+_NUMBERS = {
+    **numbered("zéro deux trois quatre cinq six sept huit neuf", [0, *range(2, 10)]),
+    **_TEENS,
+    **numbered("vingt trente quarante cinquante soixante septante", range(20, 80, 10)),
+    **{"huitante": 80, "nonante": 90, "dix sept": 17, "dix huit": 18, "dix neuf": 19},
+    **{"et un": 1, "et une": 1, "soixante et onze": 71, "quatre vingt un": 81},
+    **{"quatre vingt": 80, "quatre vingts": 80},
+    **{f"soixante {name}": 60 + value for name, value in _TEENS.items()},
+    **{f"quatre vingt {name}": 80 + value for name, value in _TEENS.items()},
+}
+
+RULES = Rules(
+    letters={"œ": "oe", "æ": "ae", "î": "i"},
+    spellings={"aujourd'hui": "aujourdhui"},
+    elisions={
+        **{word[0]: word for word in words("ce de je le me ne se te")},
+        **{word[:-1]: word for word in words("que jusque lorsque puisque quelque")},
+    },
+    phrases={"pour cent": "%", "degrés c": "degrés celsius", "degrés f": "degrés fahrenheit"},
+    decimal_mark=",",
+    thousands_mark=".",
+    spaced_thousands=True,
+    day_first=True,
+    numbers=_NUMBERS,
+    magnitudes=numbered(
+        "douzaine{,s} cent{,s} mille million{,s} milliard{,s}", [12, 1e2, 1e3, 1e6, 1e9]
+    ),
+    bare_magnitudes=True,
+    ordinals=numbered(
+        """première/premier second/deuxième troisième quatrième cinquième sixième septième huitième
+        neuvième dixième""",
+        range(1, 11),
+    ),
+    ordinal_endings=words("er re e"),
+    quantities=numbered("quart demi{,e}/moitié un{,e} double triple", [0.25, 0.5, 1, 2, 3]),
+    connectives={"un": "a", "une": "a", "par": "per", "virgule": "point"},
+    units=units(
+        """dollars=dollar{s,}|euros=euro{s,}|cents=centime{s,}|percent=% pourcent{,s}
+        degrees=degré{s,}: °|micrograms=microgramme{s,}|milligrams=milligramme{s,}|grams=gramme{s,}
+        kilograms=kilo{grammes,gramme,s,}|tons=tonne{s,}|millimeters=millimètre{s,}
+        centimeters=centimètre{s,}|meters=mètre{s,}|kilometers=kilomètre{s,}|inches=pouce{s,}
+        feet=pieds|milliliters=millilitre{s,}|liters=litre{s,}|seconds=seconde{s,}
+        minutes=minute{s,}: mn|hours=heure{s,}|days=jour{s,}|weeks=semaine{s,} hebdomadaire
+        months=mois mensuel{,le}|years=an{s,,née,nées,nuel,nuelle}|kilobytes=kilooctets: ko
+        megabytes=mégaoctets|gigabytes=gigaoctets: go|terabytes=téraoctets: to"""
+    ),
+    months=numbered(
+        "janvier février mars avril mai juin juillet août/aout septembre octobre novembre décembre",
+        range(1, 13),
+    ),
+    days=variants(
+        """lundi{,s} mardi{,s} mercredi{,s} jeudi{,s} vendredi{,s} samedi{,s} dimanche{,s} hier
+        aujourdhui demain"""
+    ),
+    times={"midi": 12, "minuit": 0},
+    negation=words("ne pas non jamais rien aucun{,e} ni sans guère"),
+    function=words(
+        """que qui quoi dont où se y lui suis es sommes êtes était étaient ai as a avons avez ont avait
+        avoir mais car donc aussi déjà très plus moins bien cela ça ceci tout{,e,es} tous chaque autre{,s}
+        ici là comment pourquoi quel{,le,s,les} oui train"""
+    ),
+    determiner=words(
+        "le la les un une des du ce cet cette ces mon ma mes ton ta tes son sa ses notre nos votre vos "
+        "leur leurs quelques"
+    ),
+    conjunction=words("et ou ni avec entre comme"),
+    passive=words("est sont été être sera seront fut"),
+    agent=words("par"),
+    implied_negation=words(
+        """manque manquent manquant{,e} échec échoue échoué impossible incapable rarement refus{e,é,ée}
+        interdit{,e} sauf cesse cessé problème{,s} oublié vide panne attends 0"""
+    ),
+    negation_particles=words("ne"),
+    idle_negations=groups("ou pas|ou non|non seulement|pas seulement|pourquoi pas|sans doute"),
+    symmetric=words("et ou ni avec près + * ="),
+    prepositions=words(
+        """à au aux après avant avec chez contre dans de depuis derrière dès devant en entre jusque
+        lorsque par pendant pour quand sans selon si sous sur vers"""
+    ),
+    pronouns=variants("je/me/moi tu/te/toi/vous il elle on nous ils/elles/eux"),
+    modals=groups(
+        """doi{t,s,vent} dev{ez,ons,ra,ront} faut obligé{,e,s}
+        devr{ait,ais,aient,iez,ions} faudrait
+        peu{t,x,vent} pouv{ez,ons} pourr{a,ont,ait,ais,aient,iez}
+        va vont"""
+    ),
+    opposites=groups(
+        """avant/pendant/après|jusque/depuis|sur dessus/sous dessous|dedans intérieur/dehors extérieur
+        devant/derrière|pour/contre|et/ou|gauche/droite droit|plus/moins|supérieur/inférieur
+        maximum/minimum|beaucoup/peu|près/loin|toujours/parfois rarement|tous/quelques certains
+        premier/dernier|prochain suivant/dernier précédent|vrai/faux|nord/sud/ouest|il/elle|tôt/tard
+        matin/soir nuit|grand/petit|haut/bas|rapide/lent|bon bien/mauvais mal|ancien vieux/nouveau
+        chaud/froid|ouvrir ouvert/fermer fermé|monter augmenter hausse/descendre diminuer baisser baisse
+        allumer/éteindre|acheter acheteur/vendre vendeur|bailleur/locataire|brut/net|entrer/sortir
+        accepter accepté approuver/refuser refusé rejeter rejeté|autoriser permettre/interdire interdit
+        ajouter/supprimer retirer|commencer démarrer/arrêter finir|gagner/perdre|envoyer/recevoir
+        déposer/retirer|arrivée/départ|obligatoire/facultatif"""
+    ),
+    opposite_prefixes=words("/in /im /il /ir /dé /dés /mal /anti im/ex in/ex hypo/hyper sur/sous"),
+    openings=groups("Bonjour,|Bonsoir,|Salut,|Madame, Monsieur,|S'il vous plaît,|Excusez-moi,"),
+    closings=groups("Merci.|Merci beaucoup !|Merci d'avance.|Cordialement|Bonne journée"),
+)

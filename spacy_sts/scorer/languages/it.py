@@ -1,0 +1,111 @@
+"""Italian. An accent matters (e, è), and its slant does not (perché, perchè)."""
+
+from .building import solid_numbers, units
+from .rules import Rules, groups, numbered, variants, words
+
+# "Sei" is also "you are", and "venti" is "winds". A changed number is the worse thing to miss.
+_SMALL = numbered(
+    """zero uno due tre quattro cinque sei sette otto nove dieci undici dodici tredici quattordici
+    quindici sedici diciassette diciotto diciannove venti trenta quaranta cinquanta sessanta settanta
+    ottanta novanta""",
+    [*range(20), *range(20, 100, 10)],
+)
+_NUMBERS = solid_numbers(
+    _SMALL,
+    join=lambda tens, unit: (tens[:-1] if unit[0] in "uo" else tens) + unit,
+    one="uno",
+    hundred="cento",
+    thousand="mille",
+    thousands="mila",
+)
+
+RULES = Rules(
+    letters={"é": "è", "í": "ì", "ó": "ò", "ú": "ù", "á": "à"},
+    elisions={
+        **{f"{start}ll": f"{start}llo" for start in words("a da de ne su")},
+        **{"l": "lo", "un": "una", "d": "di", "c": "ci", "quest": "questo", "nessun": "nessuna"},
+    },
+    phrases={"per cento": "%", "gradi c": "gradi celsius", "gradi f": "gradi fahrenheit"},
+    decimal_mark=",",
+    thousands_mark=".",
+    spaced_thousands=True,
+    day_first=True,
+    numbers={
+        **{name: n for name, n in _NUMBERS.items() if name != "uno"},  # it is an article too
+        **{f"{name[:-1]}è": n for name, n in _NUMBERS.items() if n > 20 and name.endswith("tre")},
+    },
+    magnitudes=numbered(
+        "dozzin{a,e} cento mille/mila milion{e,i}/mln miliard{o,i}/mld", [12, 1e2, 1e3, 1e6, 1e9]
+    ),
+    bare_magnitudes=True,
+    ordinals=numbered(
+        """prim{o,i} second{o,a} terz{o,a} quart{o,a} quint{o,a} sest{o,a} settim{o,a} ottav{o,a}
+        non{o,a} decim{o,a}""",
+        range(1, 11),
+    ),
+    quantities=numbered("mezz{o,a}/metà un{,o,a} doppi{o,a} tripl{o,a}", [0.5, 1, 2, 3]),
+    connectives={"un": "a", "una": "a", "per": "per", "virgola": "point"},
+    units=units(
+        """dollars=dollar{i,o}|euros=euro|cents=centesim{i,o}|percent=% percento|degrees=grad{i,o}: °
+        celsius=celsius centigradi|micrograms=microgramm{i,o}|milligrams=milligramm{i,o}
+        grams=gramm{i,o}: gr|kilograms=chil{ogrammi,ogrammo,i,o}|tons=tonnellat{e,a}|pounds=sterlin{e,a}
+        millimeters=millimetr{i,o}|centimeters=centimetr{i,o}|meters=metr{i,o}|kilometers=chilometr{i,o}
+        inches=pollic{i,e}|miles=migli{a,o}|hectares=ettar{i,o}|milliliters=millilitr{i,o}
+        liters=litr{i,o}|teaspoons=cucchiain{i,o}|tablespoons=cucchia{i,io}|seconds=secondi
+        minutes=minut{i,o}|hours=or{e,a}|days=giorn{i,o}|weeks=settiman{e,a,ale}|months=mes{i,e} mensile
+        years=ann{i,o,uale}"""
+    ),
+    months=numbered(
+        "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+        range(1, 13),
+    ),
+    days=variants("lunedì martedì mercoledì giovedì venerdì sabato domenica ieri oggi domani"),
+    times={"mezzogiorno": 12, "mezzanotte": 0},
+    negation=words("non no mai niente nulla nessun{,o,a} nè senza neanche nemmeno neppure"),
+    function=words(
+        """che chi cui si ne ci li siamo siete era erano sto sta stanno ho hai ha abbiamo avete hanno
+        aveva avere ma però perchè anche già molto più meno così sì ciò tutt{o,a,i,e} ogni altr{o,a,i,e}
+        qui lì dove qual{,e,i} cosa favore"""
+    ),
+    determiner=words(
+        """il lo la i gli le un{,o,a} quest{o,a,i,e} quel{,lo,la,li,le} mi{o,a,ei,e} tu{o,a,oi,e}
+        su{o,a,oi,e} nostr{o,a,i,e} vostr{o,a,i,e} alcun{i,e}"""
+    ),
+    conjunction=words("e ed o oppure nè con tra fra come"),
+    passive=words("è sono viene vengono fu stat{o,a,i,e} essere sarà"),
+    agent=words("da dal dallo dalla dai dagli dalle"),
+    implied_negation=words(
+        """manca mancano mancante fallit{o,a} impossibile incapace raramente rifiut{a,ato,ata}
+        vietat{o,a} tranne eccetto smesso problem{a,i} dimenticato vuot{o,a} guasto aspettando 0"""
+    ),
+    idle_negations=groups("o no|non solo|perchè no|senza dubbio"),
+    symmetric=words("e ed o oppure con accanto vicino + * ="),
+    prepositions=words(
+        """a ad a{l,llo,lla,i,gli,lle} di de{l,llo,lla,i,gli,lle} da{,l,llo,lla,i,gli,lle} in
+        ne{l,llo,lla,i,gli,lle} su{,l,llo,lla,i,gli,lle} con contro dopo durante entro fino fra per
+        prima quando se senza sopra sotto tra verso"""
+    ),
+    pronouns=variants("io/mi/me tu/ti/te/voi lui lei esso noi loro"),
+    modals=groups(
+        """dev{e,o,i,ono} dobbiamo dov{ete,rà,ranno} bisogna obbligat{o,a,i}
+        dovr{ebbe,ebbero,ei,esti,emmo}
+        può puoi poss{o,ono,iamo} pot{ete,rà,ranno,rebbe,rebbero,rei,resti}
+        andrà"""
+    ),
+    opposites=groups(
+        """prima/durante/dopo|sopra su/sotto giù|dentro/fuori|davanti/dietro|per/contro|e/o
+        sinistra sinistro/destra destro|più/meno|maggiore superiore/minore inferiore|massimo/minimo
+        molto/poco|vicino/lontano|sempre/raramente|tutti/alcuni|primo/ultimo|prossimo/scorso precedente
+        vero/falso|nord/sud/est/ovest|lui/lei|presto/tardi|mattina/pomeriggio/sera notte
+        primavera/estate/autunno/inverno|grande/piccolo|alto/basso|costoso caro/economico|veloce/lento
+        buono bene/cattivo male|vecchio/nuovo|caldo/freddo|aprire aperto/chiudere chiuso
+        salire aumentare/scendere diminuire ridurre|accendere acceso/spegnere spento
+        comprare acquistare acquirente/vendere venditore|locatore/conduttore|lordo/netto|entrare/uscire
+        accettare accettato approvare/rifiutare rifiutato respingere|permettere consentire/vietare
+        aggiungere/rimuovere eliminare|iniziare/finire fermare|vincere/perdere|inviare/ricevere
+        depositare versare/prelevare|arrivo/partenza|obbligatorio/facoltativo"""
+    ),
+    opposite_prefixes=words("/in /im /il /ir /dis /anti im/es in/es ipo/iper"),
+    openings=groups("Ciao,|Buongiorno,|Salve,|Buonasera,|Gentili signori,|Per favore,|Scusi,"),
+    closings=groups("Grazie.|Grazie mille!|Cordiali saluti|Saluti|Buona giornata"),
+)

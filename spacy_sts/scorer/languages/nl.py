@@ -1,0 +1,102 @@
+"""Dutch. The acute accent matters (één, een), and the others do not."""
+
+from .building import solid_numbers, units
+from .rules import Rules, groups, numbered, variants, words
+
+_SMALL = numbered(
+    """nul één twee drie vier vijf zes zeven acht negen tien elf twaalf dertien veertien vijftien
+    zestien zeventien achttien negentien twintig dertig veertig vijftig zestig zeventig tachtig
+    negentig""",
+    [*range(20), *range(20, 100, 10)],
+)
+
+RULES = Rules(
+    letters={**dict(zip("ëïöüäèêàô", "eiouaeeao")), "ĳ": "ij"},
+    spellings={"z'n": "zijn", "m'n": "mijn", "zo'n": "zulke"},
+    endings={"'s": "'s"},
+    phrases={"graden c": "graden celsius", "graden f": "graden fahrenheit"},
+    joints=("", "s", "en", "e"),
+    decimal_mark=",",
+    thousands_mark=".",
+    spaced_thousands=True,
+    day_first=True,
+    numbers=solid_numbers(
+        _SMALL,
+        join=lambda tens, unit: f"{unit}en{tens}",
+        one="een",
+        hundred="honderd",
+        thousand="duizend",
+    ),
+    magnitudes=numbered(
+        "dozijn honderd duizend miljoen/mln miljard/mld biljoen", [12, 1e2, 1e3, 1e6, 1e9, 1e12]
+    ),
+    bare_magnitudes=True,
+    ordinals=numbered(
+        "eerste tweede derde vierde vijfde zesde zevende achtste negende tiende", range(1, 11)
+    ),
+    ordinal_endings=words("ste de e"),
+    quantities=numbered(
+        "kwart half/halve/helft een/eenmaal tweemaal/dubbel driemaal", [0.25, 0.5, 1, 2, 3]
+    ),
+    connectives={"een": "a", "per": "per", "komma": "point"},
+    units=units(
+        """dollars=dollar{,s}|euros=euro|cents=cent|percent=procent: %|degrees=graden graad: °
+        micrograms=microgram|milligrams=milligram|grams=gram: gr|kilograms=kilo{gram,}|tons=ton
+        pounds=pond|millimeters=millimeter{,s}|centimeters=centimeter{,s}|meters=meter{,s}
+        kilometers=kilometer{,s}|miles=mijl|milliliters=milliliter|liters=liter{,s}
+        teaspoons=theelepel{s,}: tl|tablespoons=eetlepel{s,}: el|seconds=seconde{n,}
+        minutes=minuten minuut|hours=uur uren|days=dag{en,,elijks}|weeks=weken week wekelijks
+        months=maand{en,,elijks}|years=jaar jaren jaarlijks|calories=calorieen"""
+    ),
+    months=numbered(
+        """januari februari/feb maart/mrt april/apr mei juni juli augustus/aug september/sep
+        oktober/okt november/nov december/dec""",
+        range(1, 13),
+    ),
+    days=variants(
+        """maandag dinsdag woensdag donderdag vrijdag zaterdag zondag gisteren vandaag morgen
+        overmorgen eergisteren"""
+    ),
+    negation=words("niet geen nooit niets niks niemand nergens zonder noch"),
+    function=words(
+        """ben bent is zijn was waren geweest heb hebt heeft hebben had hadden zich men er dat omdat
+        want maar ook nog al alleen zo zeer heel toch wel ja nee dan hier daar wat wie waar wanneer hoe
+        waarom welk{,e} iets alle{,s} elk{,e} meer te alstublieft 's"""
+    ),
+    determiner=words("de het een deze die dit mijn jouw uw haar ons onze hun enkele sommige"),
+    conjunction=words("en of met tussen als"),
+    passive=words("wordt worden werd werden"),
+    agent=words("door"),
+    implied_negation=words(
+        """ontbreekt ontbreken mislukt onmogelijk nauwelijks zelden weigert geweigerd verboden behalve
+        vrij probleem problemen vergeten leeg kapot defect wacht 0"""
+    ),
+    idle_negations=groups("of niet|niet alleen|waarom niet|zonder twijfel"),
+    symmetric=words("en of met naast + * ="),
+    prepositions=words(
+        """aan achter bij binnen boven buiten door in met na naar naast om onder op over per sinds
+        tegen tijdens tot tussen uit van vanaf voor zonder"""
+    ),
+    pronouns=variants("ik/me/mij je/jij/jou/u hij/hem zij/ze het wij/we hen"),
+    modals=groups(
+        """moet{,en} moest{,en} verplicht dient
+        behoort
+        kan kun{,t,nen} kon{,den} mag mogen mocht
+        zal zullen zult zou{,den}"""
+    ),
+    opposites=groups(
+        """voor vóór voordat/tijdens/na nadat|voor/achter|voor/tegen|tot/sinds vanaf|boven op/onder
+        binnen/buiten|aan in/uit|omhoog/omlaag|naar/van|en/of|links linker/rechts rechter
+        meer/minder|minstens minimaal/hoogstens maximaal|veel/weinig|altijd/soms zelden|alle/sommige
+        vroeg/laat|eerste/laatste|volgende/vorige|ja/nee|noorden/zuiden/oosten/westen|hij/zij
+        ochtend/middag/avond nacht|lente/zomer/herfst/winter|groot/klein|hoog/laag|duur/goedkoop
+        snel/langzaam traag|goed/slecht fout|oud/nieuw|warm heet/koud|open openen/dicht gesloten sluiten
+        stijgen verhogen/dalen verlagen|kopen koper/verkopen verkoper|huurder/verhuurder
+        werkgever/werknemer|bruto/netto|accepteren geaccepteerd goedgekeurd/weigeren geweigerd afgewezen
+        toestaan toegestaan/verbieden verboden|toevoegen/verwijderen|starten beginnen/stoppen
+        winnen winst/verliezen verlies|verzenden sturen/ontvangen|storten/opnemen|aankomst/vertrek"""
+    ),
+    opposite_prefixes=words("/on /de /in /il in/uit aan/uit aan/af goed/af over/onder im/ex hypo/hyper"),
+    openings=groups("Hallo,|Hoi,|Goedemorgen,|Goedemiddag,|Geachte heer, mevrouw,|Sorry,"),
+    closings=groups("Bedankt.|Alvast bedankt!|Dank u wel.|Met vriendelijke groet|Groetjes"),
+)

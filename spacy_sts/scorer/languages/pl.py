@@ -1,0 +1,104 @@
+"""Polish. Every accent matters (sąd, sad; łaska, laska)."""
+
+from .building import units
+from .rules import Rules, groups, numbered, variants, words
+
+_ORDINALS = "pierwsz czwart piąt szóst siódm ósm dziewiąt dziesiąt".split()
+
+RULES = Rules(
+    phrases={"stopni c": "stopni celsjusza", "stopni f": "stopni fahrenheit"},
+    decimal_mark=",",
+    thousands_mark=".",
+    spaced_thousands=True,
+    day_first=True,
+    numbers=numbered(
+        """zero jed{en,na,no,ną,nego,nej,nym} dw{a,ie,aj,óch,oje,oma,iema,óm}
+        tr{zy,zech,zej,oje,zema} czter{y,ech,ej,ema}/czworo pię{ć,ciu,cioro} sześ{ć,ciu} sied{em,miu}
+        osiem/ośmiu dziewię{ć,ciu} dziesię{ć,ciu} jedena{ście,stu} dwuna{stu,stoma}/dwanaście
+        trzyna{ście,stu} czterna{ście,stu} piętna{ście,stu} szesna{ście,stu} siedemna{ście,stu}
+        osiemna{ście,stu} dziewiętna{ście,stu} dwadzieścia/dwudziestu trzydzie{ści,stu}
+        czterdzie{ści,stu} pięćdziesi{ąt,ęciu} sześćdziesi{ąt,ęciu} siedemdziesi{ąt,ęciu}
+        osiemdziesi{ąt,ęciu} dziewięćdziesi{ąt,ęciu} st{o,u} dwieście/dwustu trzyst{a,u} czteryst{a,u}
+        pię{ćset,ciuset} sześćset siedemset osiemset dziewięćset""",
+        [*range(20), *range(20, 100, 10), *range(100, 1000, 100)],
+    ),
+    magnitudes=numbered(
+        "tysiąc{,e,a}/tysięcy/tys milion{,y,a,ów}/mln miliard{,y,a,ów}/mld", [1e3, 1e6, 1e9]
+    ),
+    bare_magnitudes=True,
+    ordinals=numbered(
+        " ".join(f"{stem}{{y,a,e,ą,ego,ej,ym}}" for stem in _ORDINALS)
+        + " drug{i,a,ie,ą,iego,iej,im} trzec{i,ia,ie,ią,iego,iej,im}",
+        [1, *range(4, 11), 2, 3],
+    ),
+    quantities=numbered("ćwierć pół/połowa raz dwukrotnie trzykrotnie", [0.25, 0.5, 1, 2, 3]),
+    connectives={"minus": "minus", "na": "per", "przecinek": "point"},
+    units=units(
+        """dollars=dolar{ów,,y,a}|euros=euro|cents=cent{ów,y}|percent=procent{,a}: % proc
+        degrees=stopni{,e,a} stopień: °|celsius=celsjusza|micrograms=mikrogram{ów,,y}
+        milligrams=miligram{ów,,y}|grams=gram{ów,y}|kilograms=kilo{gramów,gram,gramy,}|tons=ton{,y,a}
+        pounds=funt{ów,,y}|millimeters=milimetr{ów,,y}|centimeters=centymetr{ów,,y}|meters=metr{ów,,y}
+        kilometers=kilometr{ów,,y}|inches=cali cale|miles=mil{,e}|milliliters=mililitr{ów,,y}
+        liters=litr{ów,,y,a}|seconds=sekund{,a,y,ę}: sek|minutes=minut{,a,y,ę,ach}
+        hours=godzin{,a,y,ę,ach}: godz|days=dni{,a,ach,u} dzień dziennie codziennie
+        weeks=tygodni{,e,a,u,ach,owo} tydzień|months=miesięcy miesiąc{,e,a,u,ach} miesięcznie
+        years=lat{,a,ach} rok{,u} rocznie|watts=wat{ów,y}|calories=kalori{i,e}""",
+        never="w cal",
+    ),
+    months=numbered(
+        """stycz{eń,nia,niu} lut{y,ego,ym} mar{zec,ca,cu} kwie{cień,tnia,tniu} maj{,a,u}
+        czerw{iec,ca,cu} lip{iec,ca,cu} sierp{ień,nia,niu} wrze{sień,śnia,śniu} październik{,a,u}
+        listopad{,a,zie} grud{zień,nia,niu}""",
+        range(1, 13),
+    ),
+    days=variants(
+        """poniedział{ek,ku,ki} wtor{ek,ku,ki} środ{a,ę,y} czwart{ek,ku,ki} piąt{ek,ku,ki}
+        sobot{a,ę,y} niedziel{a,ę,i,e} wczoraj dziś/dzisiaj jutr{o,a} pojutrze"""
+    ),
+    negation=words("nie nigdy nic niczego nikt nikogo nigdzie żad{en,na,ne,nego,nej,nych} bez ani"),
+    function=words(
+        """się sobie jestem jesteś jest są był{,a,o,y} byli być to że żeby aby by bo ale lecz też także
+        również już jeszcze tylko bardzo tak tu tutaj tam co kto gdzie kiedy dlaczego czy coś
+        któr{y,a,e,ego,ej,ych,ym,zy} jak{i,a,ie} wszyst{ko,kie} wszyscy każd{y,a,e} proszę"""
+    ),
+    determiner=words(
+        """ten ta te tę tego tej tym tych mój moj{a,e,ą,ego,ej,im} twój twoj{a,e,ą} swój
+        swoj{a,e,ą,ego,ej,im} jego jej ich nasz{,a,e}"""
+    ),
+    conjunction=words("i a oraz lub albo ani z ze między niż jak"),
+    passive=words("jest są został{,a,o,y} zostali zostanie"),
+    agent=words("przez"),
+    implied_negation=words(
+        """brak{,uje} niemożliwe rzadko odmawia odmówił{,a} zabronion{e,y} zakaz odrzucon{y,a,e} oprócz
+        przestał{,a,o} problem{,y} zapomniał{em,am} pust{y,a,e} zepsut{y,a,e} czekam 0"""
+    ),
+    idle_negations=groups("czy nie|nie tylko|bez wątpienia"),
+    symmetric=words("i oraz lub albo z ze obok + * ="),
+    prepositions=words(
+        """bez dla do gdy jeśli jeżeli ku między na nad o obok od po pod podczas przeciw przed przez
+        przy u w we z za ze"""
+    ),
+    pronouns=variants("ja/mnie/mi ty/cię/ci/ciebie on/go/mu ona/ją ono my/nas/nam oni/one/im"),
+    modals=groups(
+        """mus{i,zę,isz,imy,icie,zą} trzeba należy zobowiązan{y,a}
+        powin{ien,na,no,ni,ny,ienem,nam,ieneś}
+        mo{że,gę,żesz,żemy,żecie,gą,żna} wolno
+        będ{zie,ę,ą,ziesz,ziemy}"""
+    ),
+    opposites=groups(
+        """przed/podczas/po|przed/za|nad na powyżej/pod poniżej|do/od z|wewnątrz/zewnątrz|za/przeciw
+        i oraz/lub albo|lewy lewo/prawy prawo|więcej/mniej|większy/mniejszy|maksymalny/minimalny
+        dużo/mało|blisko/daleko|zawsze/czasami rzadko|pierwszy/ostatni|następny/poprzedni|on/ona
+        północ/południe/wschód/zachód|rano/wieczorem|wcześnie/późno|wiosna/lato/jesień/zima
+        duży/mały|wysoki/niski|drogi/tani|szybki szybko/wolny powoli|dobry dobrze/zły źle|stary/nowy
+        ciepły gorący/zimny|otworzyć otwierać otwarty/zamknąć zamykać zamknięty|włączyć/wyłączyć
+        rosnąć wzrosnąć zwiększyć/spadać spaść zmniejszyć|kupić kupować/sprzedać sprzedawać
+        najemca/wynajmujący|pracodawca/pracownik|brutto/netto|wejść wejście/wyjść wyjście
+        przyjąć przyjęty zaakceptować zaakceptowany/odrzucić odrzucony|dozwolony/zabroniony
+        dodać/usunąć|zacząć rozpocząć/skończyć zakończyć|wygrać zysk/przegrać strata
+        wysłać/otrzymać odebrać|wpłacić wpłata/wypłacić wypłata|przyjazd/odjazd"""
+    ),
+    opposite_prefixes=words("/nie /de /dez /anty w/wy za/wy za/od przy/od im/eks hipo/hiper"),
+    openings=groups("Cześć,|Dzień dobry,|Witam,|Szanowni Państwo,|Proszę,|Przepraszam,"),
+    closings=groups("Dziękuję.|Z góry dziękuję!|Dzięki.|Pozdrawiam|Z poważaniem"),
+)

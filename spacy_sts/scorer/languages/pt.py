@@ -1,0 +1,91 @@
+"""Portuguese. Accents matter (avó, avô; e, é), but for the diaeresis, which was abolished."""
+
+from .building import after_and, units
+from .rules import Rules, groups, numbered, variants, words
+
+_NUMBERS = numbered(
+    """zero dois/duas três quatro cinco seis sete oito nove dez onze doze treze catorze/quatorze quinze
+    dez{esseis,asseis} dez{essete,assete} dezoito dez{enove,anove} vinte trinta quarenta cinquenta sessenta setenta
+    oitenta noventa cem/cento duzent{os,as} trezent{os,as} quatrocent{os,as} quinhent{os,as}
+    seiscent{os,as} setecent{os,as} oitocent{os,as} novecent{os,as}""",
+    [0, *range(2, 20), *range(20, 100, 10), *range(100, 1000, 100)],
+)
+
+RULES = Rules(
+    letters={"ü": "u"},
+    phrases={"por cento": "%", "graus c": "graus celsius", "graus f": "graus fahrenheit"},
+    decimal_mark=",",
+    thousands_mark=".",
+    spaced_thousands=True,
+    day_first=True,
+    numbers={**_NUMBERS, **after_and("e", {**_NUMBERS, "um": 1, "uma": 1}, 100)},
+    magnitudes=numbered("dúzia{,s} mil milh{ão,ões} bilh{ão,ões}", [12, 1e3, 1e6, 1e9]),
+    bare_magnitudes=True,
+    ordinals=numbered(
+        """primeir{o,a} segund{o,a} terceir{o,a} quart{o,a} quint{o,a} sext{o,a} sétim{o,a} oitav{o,a}
+        non{o,a} décim{o,a}""",
+        range(1, 11),
+    ),
+    quantities=numbered("metade/meia um{,a} dobro triplo", [0.5, 1, 2, 3]),
+    connectives={"um": "a", "uma": "a", "e": "and", "de": "of", "por": "per", "vírgula": "point"},
+    units=units(
+        """dollars=dólar{es,}|euros=euro{s,}|cents=centavo{s,} cêntimo{s,}|percent=%
+        degrees=grau{s,}: °|micrograms=micrograma{s,}|milligrams=miligrama{s,}|grams=gramas
+        kilograms=quilo{gramas,grama,s,}|tons=tonelada{s,}|pounds=libra{s,}|millimeters=milímetro{s,}
+        centimeters=centímetro{s,}|meters=metro{s,}|kilometers=quilómetro{s,} quilômetro{s,}
+        inches=polegada{s,}|miles=milha{s,}|milliliters=mililitro{s,}|liters=litro{s,}
+        seconds=segundo{s,}: seg|minutes=minuto{s,}|hours=hora{s,}|days=dia{s,} diariamente
+        weeks=semana{s,,l}|months=meses mês mensal|years=ano{s,} anual|calories=caloria{s,}"""
+    ),
+    months=numbered(
+        "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+        range(1, 13),
+    ),
+    # The weekdays are ordinals, as in segunda-feira, but for Tuesday.
+    days=variants("segunda terça quarta quinta sexta sábado{,s} domingo{,s} ontem hoje amanhã"),
+    negation=words("não nao nunca jamais nada ninguém nenhum{,a} nem sem tampouco"),
+    function=words(
+        """que quem se lhe lhes sou somos era eram estou está estamos estão estava estavam estar tem
+        têm tinha há mas porque pois também já muito mais menos tão sim isto isso algo tod{o,a,os,as}
+        tudo cada outr{o,a,os,as} aqui ali onde qual favor"""
+    ),
+    determiner=words(
+        """o a os as um uma uns umas est{e,a,es,as} ess{e,a,es,as} meu{,s} minha{,s} teu tua seu{,s}
+        sua{,s} noss{o,a,os,as} alguns algumas"""
+    ),
+    conjunction=words("e ou nem com entre como"),
+    passive=words("é são foi foram será serão sido ser sendo"),
+    agent=words("por pel{o,a,os,as}"),
+    implied_negation=words(
+        """falta faltam falha falhou impossível incapaz raramente recus{a,ou,ado,ada} proibid{o,a}
+        negad{o,a} exceto salvo parou deixou problema{,s} esqueci vazi{o,a} esperando aguardando 0"""
+    ),
+    idle_negations=groups("ou não|não só|não apenas|sem dúvida"),
+    symmetric=words("e ou nem com junto perto + * ="),
+    prepositions=words(
+        """à às ao aos antes após até com contra de d{o,a,os,as} depois desde durante em n{o,a,os,as}
+        num{,a} entre para pra por pel{o,a,os,as} quando sem sob sobre"""
+    ),
+    pronouns=variants("eu/me/mim tu/te/você ele ela isso nós eles/elas"),
+    modals=groups(
+        """dev{e,em,o,es,emos,erá,erão} obrigad{os,as}
+        dever{ia,iam,íamos}
+        pod{e,em,es,emos,erá,erão,eria,eriam} posso possa
+        vai vão irá irão"""
+    ),
+    opposites=groups(
+        """antes/durante/depois após|até/desde|sobre acima cima/sob abaixo debaixo|dentro/fora
+        frente/atrás trás|e/ou|esquerda esquerdo/direita direito|mais/menos|maior/menor|máximo/mínimo
+        muito/pouco|perto/longe|sempre/raramente|todos/alguns|primeiro/último|próximo/passado anterior
+        verdadeiro/falso|norte/sul/leste/oeste|ele/ela|avó/avô|manhã/tarde/noite|cedo/tarde
+        primavera/verão/outono/inverno|grande/pequeno|alto/baixo|caro/barato|rápido/lento
+        bom bem/mau mal ruim|velho/novo|quente/frio|abrir aberto/fechar fechado
+        subir aumentar/descer diminuir reduzir cair|comprar comprador/vender vendedor|locador/locatário
+        bruto/líquido|entrar/sair|aceitar aceito aprovar aprovado/recusar recusado rejeitar rejeitado
+        permitir/proibir|adicionar/remover excluir apagar|começar iniciar/terminar parar|ganhar/perder
+        enviar/receber|depositar/sacar|chegada/partida|obrigatório/opcional"""
+    ),
+    opposite_prefixes=words("/in /im /i /ir /des /anti im/ex in/ex pré/pós hipo/hiper"),
+    openings=groups("Olá,|Oi,|Bom dia,|Boa tarde,|Prezados,|Por favor,|Desculpe,"),
+    closings=groups("Obrigado.|Obrigada!|Muito obrigado.|Atenciosamente|Cumprimentos"),
+)

@@ -1,0 +1,1 @@
+"""A word table that several languages share with English."""
