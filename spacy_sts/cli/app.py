@@ -21,6 +21,7 @@ _OTHER_HEADINGS = {
         "sts2012",
         "clss2014",
         "train-heads",
+        "train-languages",
         "scorer-tables",
     ),
 }

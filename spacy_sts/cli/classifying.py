@@ -14,8 +14,9 @@ from . import options
 from .ignoring import compile_patterns
 from .inputs import note_blanks, read_texts
 from .labels import SCORE_DECIMALS
+from .languages import check_readable
 from .messages import note, rows
-from .methods import scorer_pipeline
+from .methods import scorer_pipeline, with_encoder
 from .rows import Ignore, OneFile, TextColumns, cleaned, own_dialect
 from .tables.reading import Dialect
 from .tables.table import Table
@@ -127,6 +128,8 @@ def classify(
         ),
     ] = None,
     model: options.Model = None,
+    lang: options.TextLanguage = None,
+    encoder: options.UseEncoder = False,
     output: options.Output = None,
     examples_encoding: OneFile = None,
     examples_delimiter: OneFile = None,
@@ -157,7 +160,8 @@ def classify(
         table, texts = read_texts(file, text, "--text", own)
     texts = cleaned(table, texts, patterns)
 
-    nlp = scorer_pipeline(model)
+    nlp = scorer_pipeline(model, with_encoder("sts", encoder), lang)
+    check_readable(nlp, known, texts)
     textcat: Any = nlp.add_pipe("sts_textcat", config={"min_score": min_score})
     textcat.fit(known, labels)
     _note_validation(textcat)

@@ -17,8 +17,9 @@ from ..storage.files import check_writable, whole_file
 from . import options
 from .documents import MAX_CHARACTERS, Document, read_document
 from .labels import SCORE_DECIMALS
+from .languages import check_readable
 from .messages import note
-from .methods import assign_models, pipeline_for
+from .methods import assign_models, pipeline_for, with_encoder
 from .tables.table import Table
 from .tables.writing import check_output, write_table
 
@@ -30,6 +31,8 @@ def compare(
     b: DocumentPath,
     model: options.Model = None,
     pipeline: options.Pipeline = None,
+    lang: options.TextLanguage = None,
+    encoder: options.UseEncoder = False,
     encoding: options.Encoding = "utf-8",
     output: Annotated[
         Path | None,
@@ -45,7 +48,8 @@ def compare(
     except InputError as error:
         raise InputError(f"{error} For a page, end it in .html.") from None
     left, right = read_document(a, encoding), read_document(b, encoding)
-    nlp = pipeline_for("sts", pipeline, assign_models([model], ["sts"]))
+    nlp = pipeline_for(with_encoder("sts", encoder), pipeline, assign_models([model], ["sts"]), lang)
+    check_readable(nlp, *(list(filter(str.strip, d.text.splitlines())) for d in (left, right)))
     nlp.max_length = MAX_CHARACTERS
     sts = find_component(nlp, "sts")
     passages = compare_texts(sts, *(nlp.make_doc(space_out(d.text)) for d in (left, right)))

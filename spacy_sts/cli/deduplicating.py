@@ -14,8 +14,9 @@ from . import options
 from .ignoring import compile_patterns
 from .inputs import check_review, note_blanks, read_texts
 from .labels import SCORE_DECIMALS
+from .languages import check_readable
 from .messages import note, rows
-from .methods import scorer_pipeline
+from .methods import scorer_pipeline, with_encoder
 from .rows import Ignore, TextColumns, Within, block_keys, cleaned
 from .tables.reading import Dialect
 from .tables.table import Table
@@ -77,6 +78,8 @@ def dedupe(
         Path | None, Option(help="Write the merges and the nearest misses here, to label.")
     ] = None,
     model: options.Model = None,
+    lang: options.TextLanguage = None,
+    encoder: options.UseEncoder = False,
     output: options.Output = None,
     *,
     dialect: Dialect,
@@ -89,7 +92,9 @@ def dedupe(
     table, originals = read_texts(file, text, "--text", dialect)
     texts, keys = cleaned(table, originals, patterns), block_keys(table, within)
     order = _priority(texts, keep)
-    scorer = Snapshot.of(scorer_pipeline(model))
+    nlp = scorer_pipeline(model, with_encoder("sts", encoder), lang)
+    check_readable(nlp, texts)
+    scorer = Snapshot.of(nlp)
     grouping = group(scorer, [texts[i] for i in order], min_score, [keys[i] for i in order])
     grouping = _in_table_order(grouping, order)
 

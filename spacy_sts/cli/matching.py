@@ -15,8 +15,9 @@ from . import options
 from .ignoring import IgnorePattern, compile_patterns
 from .inputs import check_review, note_blanks, read_texts
 from .labels import SCORE_DECIMALS
+from .languages import check_readable
 from .messages import note, rows
-from .methods import scorer_pipeline
+from .methods import scorer_pipeline, with_encoder
 from .rows import Ignore, OneFile, TextColumns, Within, block_keys, cleaned, own_dialect
 from .tables.reading import Dialect
 from .tables.table import Table
@@ -124,6 +125,8 @@ def match(
     ] = False,
     review: Annotated[Path | None, Option(help="Write the closest calls here, to label.")] = None,
     model: options.Model = None,
+    lang: options.TextLanguage = None,
+    encoder: options.UseEncoder = False,
     output: options.Output = None,
     left_encoding: OneFile = None,
     right_encoding: OneFile = None,
@@ -162,8 +165,11 @@ def match(
         )
     keys = (block_keys(first.table, within), block_keys(second.table, within)) if within else None
 
+    nlp = scorer_pipeline(model, with_encoder("sts", encoder), lang)
+    if not records:  # names and codes are unknown in any language
+        check_readable(nlp, first.texts, second.texts)
     matching = match_records(
-        Snapshot.of(scorer_pipeline(model)),
+        Snapshot.of(nlp),
         first.records,
         second.records,
         k=top,

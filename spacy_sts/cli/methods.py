@@ -12,10 +12,11 @@ from ..arrays.progress import progress_bar
 from ..arrays.threads import slices
 from ..baselines import strings as baselines
 from ..components.finding import component_names, find_component
-from ..components.loading import PARSER, load_pipeline, process
+from ..components.loading import PARSER, blank_pipeline, load_pipeline, process
 from ..errors import InputError
 from ..evaluation.wordnet_baselines import wordnet_baseline
 from ..storage.models import kind_of, meta_of
+from .languages import check_readable
 from .messages import note
 
 Method = Callable[[Sequence[str], Sequence[str]], np.ndarray]
@@ -70,6 +71,15 @@ def method_name(given: str, names: Sequence[str] = NAMES) -> str:
     return name
 
 
+def with_encoder(method: str, encoder: bool) -> str:
+    """Return the method that --encoder makes of one."""
+    if not encoder or method.endswith("-encoder"):
+        return method
+    if f"{method}-encoder" not in RECIPES:
+        raise InputError(f"--encoder goes with sts and cross-level. Leave it out for {method}.")
+    return f"{method}-encoder"
+
+
 def assign_models(folders: Sequence[Path | None] | None, methods: Sequence[str]) -> dict[str, Path]:
     """Return each --model folder under the factory that takes its kind."""
     used = {factory for name in methods if name in RECIPES for factory in RECIPES[name].factories}
@@ -90,14 +100,16 @@ def assign_models(folders: Sequence[Path | None] | None, methods: Sequence[str])
     return models
 
 
-def pipeline_for(method: str, pipeline: str | None, models: dict[str, Path]) -> Language:
+def pipeline_for(
+    method: str, pipeline: str | None, models: dict[str, Path], lang: str | None = None
+) -> Language:
     """Load the user's pipeline, or the least that the method needs, with the method's components.
 
     Just one component of each of the method's factories is enabled, so `find_component` gives it.
     Its model is the one in `models`, or else the pipeline's own, or else the shipped one.
     """
     recipe = RECIPES[method]
-    nlp = load_pipeline(pipeline or _default_pipeline(recipe, models))
+    nlp = _load(pipeline or _default_pipeline(recipe, models, lang), lang)
     for factory in recipe.factories:
         if component_names(nlp, factory):
             _use_own_component(nlp, factory, recipe, models.get(factory))
@@ -109,15 +121,27 @@ def pipeline_for(method: str, pipeline: str | None, models: dict[str, Path]) -> 
     return nlp
 
 
-def scorer_pipeline(model: Path | None, method: str = "sts") -> Language:
+def scorer_pipeline(model: Path | None, method: str = "sts", lang: str | None = None) -> Language:
     """Return a blank pipeline with `sts`, and the user's model if there is one."""
-    return pipeline_for(method, None, assign_models([model], [method]))
+    return pipeline_for(method, None, assign_models([model], [method]), lang)
 
 
-def _default_pipeline(recipe: _Recipe, models: dict[str, Path]) -> str:
+def _load(pipeline: str, lang: str | None, **options: Any) -> Language:
+    """Load a pipeline, which must be for --lang if that is given."""
+    nlp = load_pipeline(pipeline, **options)
+    if lang and nlp.lang != blank_pipeline(lang).lang:
+        raise InputError(
+            f"--lang is {lang}, and the pipeline {pipeline} is for '{nlp.lang}'. Give --pipeline one "
+            "for that language, or leave out --lang."
+        )
+    return nlp
+
+
+def _default_pipeline(recipe: _Recipe, models: dict[str, Path], lang: str | None) -> str:
     first = recipe.factories[0]
     meta = meta_of(models[first]) if first in models else {}
-    lang, needs_lemmas = meta.get("lang", "en"), meta.get("normalisation", "lemma") == "lemma"
+    lang = blank_pipeline(lang).lang if lang else meta.get("lang", "en")
+    needs_lemmas = meta.get("normalisation", "lemma") == "lemma"
     if first == "sts" or not (needs_lemmas or recipe.parses):
         return f"blank:{lang}"
     if lang != "en":
@@ -160,22 +184,32 @@ def _use_own_component(nlp: Language, factory: str, recipe: _Recipe, model: Path
         note(f"The pipeline's '{chosen}' is set to use the encoder, so these scores use it too.")
 
 
-def load_method(name: str, pipeline: str | None, models: dict[str, Path]) -> Method:
-    """Return the function that scores pairs of strings by a method."""
+def load_method(
+    name: str,
+    pipeline: str | None,
+    models: dict[str, Path],
+    lang: str | None = None,
+    files: Sequence[Sequence[str]] = (),
+) -> Method:
+    """Return the function that scores pairs of strings by a method.
+
+    files: lists of texts, about which to warn if the default scorer cannot read them.
+    """
     if name in _STRING_BASELINES:
         compare = _STRING_BASELINES[name]
         return _in_batches(lambda left, right: np.array(list(map(compare, left, right))))
     if name in _WORDNET_BASELINES:
         compare_docs = wordnet_baseline(name)
-        tagger = load_pipeline(pipeline or PARSER, exclude=("ner", "parser"))
+        tagger = _load(pipeline or PARSER, lang, exclude=("ner", "parser"))
         return _in_batches(
             lambda left, right: np.array(
                 list(map(compare_docs, process(tagger, left), process(tagger, right)))
             )
         )
-    nlp, recipe = pipeline_for(name, pipeline, models), RECIPES[name]
+    nlp, recipe = pipeline_for(name, pipeline, models, lang), RECIPES[name]
     component = find_component(nlp, recipe.factories[-1])
     if recipe.factories == ("sts",):  # it reads characters, so tokenizing would be wasted
+        check_readable(nlp, *files)
         return _in_batches(partial(component.pairs, **recipe.options))
 
     def score(left: Sequence[str], right: Sequence[str]) -> np.ndarray:

@@ -46,6 +46,17 @@ Gold = Annotated[Path, Argument(help="The folder that `spacy-sts gold` filled.")
 Results = Annotated[Path, Option(help="The folder for the JSON and the plot.")]
 Encoding = Annotated[str, Option(help="The encoding of text files, such as cp1252 or utf-16.")]
 Lang = Annotated[str, Option(help="The language, as spaCy abbreviates it.")]
+TextLanguage = Annotated[
+    str | None,
+    Option(
+        "--lang",
+        help="The texts' language, such as es, or xx for a mix. By default the model's, or English.",
+        metavar="CODE",
+    ),
+]
+UseEncoder = Annotated[
+    bool, Option("--encoder", help="Use the model's teacher too: more accurate, and far slower.")
+]
 
 _DIALECT_OPTIONS = {
     "encoding": Encoding,

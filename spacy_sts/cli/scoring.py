@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated
 
 import numpy as np
+from spacy.language import Language
 from typer import Argument, Option
 
 from ..arrays.pairs import Pairs
@@ -21,8 +22,17 @@ from ..storage.files import check_writable, whole_file
 from . import options
 from .inputs import read_labelled, read_pairs
 from .labels import SCORE_DECIMALS, check_not_own_scores, fit_scorer
+from .languages import check_readable
 from .messages import note
-from .methods import NAMES, assign_models, load_method, method_name, pipeline_for, scorer_pipeline
+from .methods import (
+    NAMES,
+    assign_models,
+    load_method,
+    method_name,
+    pipeline_for,
+    scorer_pipeline,
+    with_encoder,
+)
 from .tables.reading import Dialect
 from .tables.writing import check_output, write_table
 
@@ -39,17 +49,19 @@ def score(
     right: options.Right = None,
     model: options.Models = None,
     pipeline: options.Pipeline = None,
+    lang: options.TextLanguage = None,
+    encoder: options.UseEncoder = False,
     output: options.Output = None,
     *,
     dialect: Dialect,
 ) -> None:
     """Add a score column to a table of pairs."""
-    method = method_name(method)
+    method = with_encoder(method_name(method), encoder)
     models = assign_models(model, [method])
     check_output(output, file, *_model_folders(models, pipeline))
     pairs = read_pairs(file, left, right, dialect)
     complete = pairs.complete
-    scores = load_method(method, pipeline, models)(
+    scores = load_method(method, pipeline, models, lang, [pairs.left, pairs.right])(
         [pairs.left[i] for i in complete], [pairs.right[i] for i in complete]
     )
     column: list[float | None] = [None] * len(pairs.left)
@@ -70,6 +82,8 @@ def explain(
     left: options.Left = None,
     right: options.Right = None,
     model: options.Model = None,
+    lang: options.TextLanguage = None,
+    encoder: options.UseEncoder = False,
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write this .html, not standard output.")
     ] = None,
@@ -90,17 +104,15 @@ def explain(
         raise InputError(
             f"There are {len(a):,} pairs, and a page holds {_MOST_EXPLAINED:,}. Give fewer rows."
         )
-    nlp = scorer_pipeline(model)
+    nlp = scorer_pipeline(model, with_encoder("sts", encoder), lang)
+    check_readable(nlp, a, b)
     html = page(x._.sts_explain(y) for x, y in zip(process(nlp, a), process(nlp, b))).encode()
     with whole_file(output) if output else nullcontext(sys.stdout.buffer) as file:
         file.write(html)
 
 
-def _cross_validated(
-    pairs: Pairs, pipeline: str | None, models: dict[str, Path]
-) -> np.ndarray | None:
+def _cross_validated(pairs: Pairs, nlp: Language) -> np.ndarray | None:
     """Score each pair by `sts` as fitted to the other folds. None if there are too few pairs."""
-    nlp = pipeline_for("sts", pipeline, models)
     component = find_component(nlp, "sts")
     unfitted = component.stored
     scale = (pairs.gold.min(), pairs.gold.max())
@@ -136,6 +148,8 @@ def evaluate(
     label: options.Label = None,
     model: options.Models = None,
     pipeline: options.Pipeline = None,
+    lang: options.TextLanguage = None,
+    encoder: options.UseEncoder = False,
     misses: Annotated[int, Option(min=0, help="How many of the worst misses to show.")] = 5,
     plot: Annotated[
         Path | None, Option(help="Plot scores against labels: .png, .svg or .pdf.")
@@ -147,6 +161,8 @@ def evaluate(
     """Compare methods on your labelled pairs. The labels may be on any scale."""
     asked = method or ["sts", _FITTED, "cross-level", "ji"]
     names = list(dict.fromkeys(method_name(name, (*NAMES, _FITTED)) for name in asked))
+    if encoder:
+        names = [f"{name}-encoder" if f"{name}-encoder" in NAMES else name for name in names]
     models = assign_models(model, [name.removesuffix("-fitted") for name in names])
     if plot:
         if plot.suffix.lower() not in _PICTURE_SUFFIXES:
@@ -159,11 +175,16 @@ def evaluate(
     if np.ptp(pairs.gold) == 0:
         raise InputError("Every pair has the same label. Label both alike and unlike pairs.")
     scores = {}
+    warned = next((name for name in names if name.startswith(("sts", "cross-level"))), None)
     for name in names:
+        files = [pairs.left, pairs.right] if name == warned else []
         if name != _FITTED:
-            scores[name] = load_method(name, pipeline, models)(pairs.left, pairs.right)
+            scores[name] = load_method(name, pipeline, models, lang, files)(pairs.left, pairs.right)
             check_not_own_scores(pairs.gold, scores[name], name)
-        elif (fitted := _cross_validated(pairs, pipeline, models)) is not None:
+            continue
+        nlp = pipeline_for(with_encoder("sts", encoder), pipeline, models, lang)
+        check_readable(nlp, *files)
+        if (fitted := _cross_validated(pairs, nlp)) is not None:
             scores[name] = fitted
     if not scores:
         raise InputError("No method is left to evaluate. Add another --method.")

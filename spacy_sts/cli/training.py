@@ -6,22 +6,28 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..components.loading import load_pipeline
+from ..components.loading import blank_pipeline
 from ..corpora.corpus import Corpus
 from ..errors import InputError
 from ..evaluation import default_scorer
 from ..evaluation.report import publish
-from ..scorer.model import TOPS, Scorer
+from ..scorer.encoder import MINILM, MULTILINGUAL, exact_name
+from ..scorer.languages import rules_for
+from ..scorer.model import Scorer
+from ..scorer.table import WordTable
+from ..scorer.text.lexicon import Lexicon
 from ..storage.models import SHIPPED, check_target
-from ..training.scorer import distilling, heads
+from ..training.languages.recipe import multilingual_scorer
+from ..training.scorer import calibrating, distilling, heads
 from ..training.scorer.labelling import Sizes, Teachers
 from ..training.scorer.spellings import with_lookalikes
 from ..training.scorer.teachers import TEACHER, Teacher
 from . import options
 from .inputs import read_labelled
 from .labels import fit_scorer
+from .languages import check_readable
 from .messages import note
-from .methods import RECIPES, method_name, scorer_pipeline
+from .methods import RECIPES, method_name, scorer_pipeline, with_encoder
 from .tables.reading import Dialect
 
 _HEADS = [name for name, recipe in RECIPES.items() if recipe.factories == ("sts",)]
@@ -45,14 +51,17 @@ def fit(
     right: options.Right = None,
     label: options.Label = None,
     model: options.Model = None,
+    lang: options.TextLanguage = None,
+    encoder: options.UseEncoder = False,
     *,
     dialect: Dialect,
 ) -> None:
     """Adapt the default scorer to your labelled pairs."""
-    method = method_name(method, _HEADS)
+    method = with_encoder(method_name(method, _HEADS), encoder)
     check_target(output, Scorer)
     pairs = read_labelled(file, left, right, label, dialect)
-    nlp = scorer_pipeline(model, method)
+    nlp = scorer_pipeline(model, method, lang)
+    check_readable(nlp, pairs.left, pairs.right)
     scorer = fit_scorer(nlp, pairs, RECIPES[method].options["measure"], scale).stored
     scorer.with_meta(sources=[*scorer.meta["sources"], file.name]).to_disk(output)
     note(f"Wrote {output}, fitted to {len(pairs.gold):,} pairs.")
@@ -62,9 +71,19 @@ def distill(
     corpus: options.CorpusPath,
     output: options.ModelOutput,
     teacher: Annotated[
-        str, Option(help="A sentence-transformers model, or REPOSITORY:FILE.onnx.")
-    ] = TEACHER,
+        str | None,
+        Option(
+            help="A sentence-transformers model or its folder, or REPOSITORY:FILE.onnx. By default "
+            f"all-MiniLM-L6-v2 for English, and otherwise {MULTILINGUAL.partition('/')[2]}."
+        ),
+    ] = None,
     lang: options.Lang = "en",
+    negation: Annotated[
+        list[str] | None,
+        Option(
+            help="A word that negates, the commonest first. Repeat it for each.", metavar="WORD"
+        ),
+    ] = None,
     min_count: Annotated[int, Option(min=1, help="Words this frequent become entries.")] = 3,
     from_scratch: Annotated[
         bool,
@@ -73,26 +92,56 @@ def distill(
     cache: Cache = None,
     encoding: options.Encoding = "utf-8",
 ) -> None:
-    """Build a word table for the default scorer from a teacher and your corpus, with no labels."""
+    """Build the default scorer from a teacher and your corpus, in any language, with no labels."""
     check_target(output, Scorer)
-    source, nlp = Corpus(corpus, encoding=encoding), load_pipeline(f"blank:{lang}")
+    source, nlp = Corpus(corpus, encoding=encoding), blank_pipeline(lang)
     source.check_outside(output)
+    lang, negations = str(nlp.lang), _negations(str(nlp.lang), negation or [])
     texts = list(islice(source.texts(), distilling.MAX_TEXTS + 1))
     if len(texts) > distilling.MAX_TEXTS:
         raise InputError(
             f"The corpus has over {distilling.MAX_TEXTS:,} texts, the limit. Give a sample of it."
         )
-    shipped = Scorer.from_disk(SHIPPED / "en_scorer")
-    related = shipped.table if nlp.lang == "en" and not from_scratch else None
+    texts = distilling.teachable_texts(texts)
+    teacher = teacher or (TEACHER if lang == "en" else MULTILINGUAL)
+    note(f"Asking {teacher} about {len(texts):,} texts, and then about their words.")
+    shipped, taught_by = Scorer.from_disk(SHIPPED / "en_scorer"), Teacher(teacher, cache)
+    related = shipped.table if lang == "en" and not from_scratch else None
     start = related if teacher == shipped.table.meta["teacher"] else None
-    taught_by, stop_words = Teacher(teacher, cache), nlp.Defaults.stop_words
-    table = distilling.distill(
-        str(nlp.lang), stop_words, texts, taught_by, min_count, start, related
-    )
-    kept = {n: head for n, head in shipped.parts.items() if nlp.lang == "en" or n in TOPS}
+
+    def table_from(some: list[str]) -> WordTable:
+        stop_words = nlp.Defaults.stop_words
+        return distilling.distill(
+            lang, stop_words, some, taught_by, min_count, start, related, negations
+        )
+
+    table = table_from(texts)
+    if lang == "en" and teacher == TEACHER:  # the shipped heads were fitted to such a table
+        parts, encoder, how = shipped.parts, MINILM, "the shipped heads"
+    else:
+        seen, unseen = calibrating.hold_out(texts)
+        trial = table_from(seen) if len(seen) >= distilling.LEAST_TEXTS else table
+        parts = calibrating.calibrated_heads(shipped, trial, seen, unseen, taught_by)
+        encoder, how = teacher, "heads calibrated on the teacher's scores"
     sources = [*(shipped.meta["sources"] if start else []), *source.names]
-    Scorer({"lang": nlp.lang, "sources": sources}, parts={**kept, "table": table}).to_disk(output)
-    note(f"Wrote {output}: {len(table.entries):,} entries, with the shipped heads.")
+    meta = {"lang": lang, "sources": sources, "encoder": exact_name(encoder)}
+    Scorer(meta, parts={**parts, "table": table}).to_disk(output)
+    note(f"Wrote {output}: {len(table.entries):,} entries, with {how}.")
+
+
+def _negations(lang: str, given: list[str]) -> list[str]:
+    """Return the user's negations as the scorer reads them. Warn if the language then has none."""
+    rules = rules_for(lang)
+    read = [Lexicon(rules).words(word) for word in given]
+    for word, words in zip(given, read):
+        if len(words) != 1:
+            raise InputError(f"--negation '{word}' is not read as one word. Give each word alone.")
+    if not (given or rules.negation):
+        note(
+            f"Warning: there is no list of negations for '{lang}', so a text and its negation may "
+            "score as duplicates. Name the words that negate with --negation."
+        )
+    return [words[0] for words in read]
 
 
 def train_heads(
@@ -113,7 +162,7 @@ def train_heads(
     labels += [f"labels by {judge.name}" for judge in (teachers.judge, teachers.entailment)]
     labels += [f"words proposed by {teachers.proposer.name}"]
     sources = list(dict.fromkeys([*scorer.meta["sources"], *source.names, *labels]))
-    trained.with_meta(sources=sources).to_disk(output)
+    trained.with_meta(sources=sources, encoder=exact_name(MINILM)).to_disk(output)
     note(f"Wrote {output}, with new heads.")
 
 
@@ -127,4 +176,17 @@ def scorer_tables(
     publish(default_scorer.tables(nlp, gold), results, "scorer")
 
 
-COMMANDS = (fit, distill, train_heads, scorer_tables)
+def train_languages(
+    gold: options.Gold,
+    output: options.ModelOutput,
+    model: options.Model = None,
+    cache: Cache = None,
+) -> None:
+    """Build the model of the languages package, in the space of the English scorer."""
+    check_target(output, Scorer)
+    scorer = multilingual_scorer(Scorer.from_disk(model or SHIPPED / "en_scorer"), gold, cache)
+    scorer.to_disk(output)
+    note(f"Wrote {output}, for {', '.join(scorer.table.languages)}.")
+
+
+COMMANDS = (fit, distill, train_heads, train_languages, scorer_tables)

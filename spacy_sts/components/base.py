@@ -84,6 +84,7 @@ class Component(Pipe):
 
     @stored.setter
     def stored(self, model: StoredModel) -> None:
+        model = self._for_language(model)
         lang = model.meta["lang"]
         if lang != self.vocab.lang:
             raise InputError(
@@ -91,6 +92,10 @@ class Component(Pipe):
                 f"pipeline is for '{self.vocab.lang}'. Use a pipeline and a model of one language."
             )
         self._stored = model
+
+    def _for_language(self, model: StoredModel) -> StoredModel:
+        """Set a model of several languages to read that of the pipeline."""
+        return model
 
     def _default_model(self) -> StoredModel:
         """Return the model to use when the config names none."""

@@ -40,6 +40,17 @@ def load_pipeline(name: str, exclude: Sequence[str] = ("ner",)) -> Language:
         ) from None
 
 
+def blank_pipeline(lang: str) -> Language:
+    """Return a pipeline with no components, for a language as spaCy abbreviates it."""
+    try:
+        return spacy.blank(lang.lower())
+    except ImportError as error:
+        raise InputError(
+            f"spaCy cannot read the language '{lang}'. Give a code such as de, es or xx. "
+            f"spaCy said: {error}"
+        ) from None
+
+
 def tokenize(nlp: Language, text: str) -> Doc:
     """Tokenize a string, and refuse an overlong one before any slow component sees it."""
     check_lengths([text], max_characters=nlp.max_length)

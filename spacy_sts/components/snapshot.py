@@ -9,7 +9,6 @@ from spacy.language import Language
 
 from ..errors import InputError
 from ..scorer.batch import Batch
-from ..scorer.encoder import load_encoder
 from ..scorer.model import Scorer, score
 from .sts import Similarity
 
@@ -65,7 +64,7 @@ class Snapshot(NamedTuple):
         encoded: the `Batch.encoded` rows of these texts from an earlier reading, if they were kept.
         """
         if self.encoder and encoded is None and len(texts):
-            encoded = load_encoder().encode(texts)
+            encoded = self.scorer.encoder.encode(texts)
         return Batch.of(self.scorer.table, texts, encoded)
 
     def vectors(self, batch: Batch) -> np.ndarray:

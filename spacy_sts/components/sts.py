@@ -11,11 +11,12 @@ from spacy.vocab import Vocab
 from ..errors import InputError
 from ..scorer.adapting import adapt
 from ..scorer.batch import Batch
-from ..scorer.encoder import load_encoder
 from ..scorer.explanation import Explanation, Shown, explain
 from ..scorer.model import TOPS, Scorer, head_name, score, score_first_two
 from ..scorer.network import Head
+from ..storage.models import StoredModel
 from .base import Component
+from .packages import installed_scorer
 from .passages import sts_find, sts_passages
 from .texts import (
     PairScorer,
@@ -78,9 +79,18 @@ class Similarity(Component):
         encoder: bool = False,
     ) -> None:
         self.encoder = encoder
-        if encoder:
-            load_encoder()
         super().__init__(vocab, name, model=model)
+        # A missing extra shows at once, and a service has the encoder before it forks. Any other
+        # model may be about to come from a saved pipeline.
+        if encoder and (self._stored or (model is None and vocab.lang == "en")):
+            _ = self.stored.encoder
+
+    def _default_model(self) -> StoredModel:
+        lang = self.vocab.lang
+        return super()._default_model() if lang == "en" else installed_scorer(lang)
+
+    def _for_language(self, model: StoredModel) -> StoredModel:
+        return model.for_language(self.vocab.lang) if isinstance(model, Scorer) else model
 
     def _settings(self) -> str:
         return "-encoder" if self.encoder else ""
@@ -140,7 +150,7 @@ class Similarity(Component):
 
     def read(self, texts: Sequence[str]) -> Batch:
         """Read texts, so that any pairs of them can be scored."""
-        encoded = load_encoder().encode(texts) if self.encoder else None
+        encoded = self.stored.encoder.encode(texts) if self.encoder else None
         return Batch.of(self.stored.table, texts, encoded)
 
     def _strings(self, texts: Iterable[str | Text]) -> list[str]:

@@ -84,7 +84,9 @@ class WordClasses:
 
     def _add_values(self, rules: Rules) -> None:
         self._add([chr(code) for code in range(ord("a"), ord("z") + 1)], kind.LETTER)
-        self._add([letter for letter in rules.latin if letter not in rules.prepositions], kind.LETTER)
+        self._add(
+            [letter for letter in rules.latin if letter not in rules.prepositions], kind.LETTER
+        )
         for value, numeral in enumerate(_ROMAN, 1):
             self._add([numeral], kind.CODE if len(numeral) > 1 else 0, value=value)
         days = {name: _FIRST_DAY + i for i, day in enumerate(rules.days) for name in day.split("/")}

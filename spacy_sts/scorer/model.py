@@ -5,6 +5,7 @@ import numpy as np
 from ..errors import InputError
 from ..storage.models import StoredModel
 from .batch import Batch
+from .encoder import MINILM, Encoder, load_encoder
 from .multilingual.table import MultilingualTable
 from .network import Head
 from .table import WordTable
@@ -19,7 +20,10 @@ def head_name(measure: str, encoder: bool) -> str:
 
 
 class Scorer(StoredModel):
-    """Parts: `table`, and the heads under their `head_name`."""
+    """Parts: `table`, and the heads under their `head_name`.
+
+    meta: `lang`, `sources`, and the `encoder` that its heads were fitted to, with its revision.
+    """
 
     kind = "scorer"
 
@@ -27,13 +31,19 @@ class Scorer(StoredModel):
     def table(self) -> WordTable:
         return self.parts["table"]
 
+    @property
+    def encoder(self) -> Encoder:
+        """Its teacher, which is loaded on first use."""
+        self.head("sts", True)
+        return load_encoder(self.meta.get("encoder", MINILM))
+
     def head(self, measure: str, encoder: bool) -> Head:
         """Return the head for one of the measures in `TOPS`."""
         head = self.parts.get(head_name(measure, encoder))
         if head is None:
             raise InputError(
-                f"This model, for '{self.meta['lang']}', has no head for the encoder, which reads "
-                'English only. Use it without "encoder".'
+                f"This model, for '{self.meta['lang']}', has no head for an encoder. Use it without "
+                "one, or build it again with spacy-sts distill."
             )
         return head
 

@@ -60,7 +60,9 @@ RULES = Rules(
         sonntag{,s} gestern heute morgen übermorgen vorgestern"""
     ),
     times={"mittag": 12, "mitternacht": 0},
-    negation=words("nicht kein{,e,en,em,er,es,erlei} nie niemals nichts niemand{,en,em} ohne weder"),
+    negation=words(
+        "nicht kein{,e,en,em,er,es,erlei} nie niemals nichts niemand{,en,em} ohne weder"
+    ),
     function=words(
         """bin bist ist sind seid war waren sein gewesen habe hast hat haben hatte hatten sich man
         dass da denn weil aber sondern auch noch schon nur so sehr doch ja mal dann hier dort was wer
@@ -98,9 +100,11 @@ RULES = Rules(
         früh/spät|erste/letzte|nächste/letzte vorige|ja/nein|wahr richtig/falsch|plus/minus
         norden/süden/osten/westen|morgens/mittags/abends nachts|frühling/sommer/herbst/winter
         gross/klein|hoch/niedrig|teuer/billig günstig|schnell/langsam|gut/schlecht|alt/neu
-        warm heiss/kalt|öffnen offen geöffnet/schliessen geschlossen|steigen erhöhen/sinken senken fallen
+        warm heiss/kalt|öffnen offen geöffnet/schliessen geschlossen
+        steigen erhöhen/sinken senken fallen
         kaufen käufer/verkaufen verkäufer|mieter/vermieter|arbeitgeber/arbeitnehmer|brutto/netto
-        annehmen angenommen akzeptieren genehmigen/ablehnen abgelehnt|erlauben erlaubt/verbieten verboten
+        annehmen angenommen akzeptieren genehmigen/ablehnen abgelehnt
+        erlauben erlaubt/verbieten verboten
         hinzufügen/entfernen löschen|starten beginnen/stoppen beenden|gewinnen gewinn/verlieren verlust
         senden/empfangen|einzahlen/abheben|ankunft/abfahrt abflug"""
     ),

@@ -62,8 +62,8 @@ RULES = Rules(
     negation=words("ne pas non jamais rien aucun{,e} ni sans guère"),
     function=words(
         """que qui quoi dont où se y lui suis es sommes êtes était étaient ai as a avons avez ont avait
-        avoir mais car donc aussi déjà très plus moins bien cela ça ceci tout{,e,es} tous chaque autre{,s}
-        ici là comment pourquoi quel{,le,s,les} oui train"""
+        avoir mais car donc aussi déjà très plus moins bien cela ça ceci tout{,e,es} tous
+        chaque autre{,s} ici là comment pourquoi quel{,le,s,les} oui train"""
     ),
     determiner=words(
         "le la les un une des du ce cet cette ces mon ma mes ton ta tes son sa ses notre nos votre vos "

@@ -96,7 +96,9 @@ RULES = Rules(
         toestaan toegestaan/verbieden verboden|toevoegen/verwijderen|starten beginnen/stoppen
         winnen winst/verliezen verlies|verzenden sturen/ontvangen|storten/opnemen|aankomst/vertrek"""
     ),
-    opposite_prefixes=words("/on /de /in /il in/uit aan/uit aan/af goed/af over/onder im/ex hypo/hyper"),
+    opposite_prefixes=words(
+        "/on /de /in /il in/uit aan/uit aan/af goed/af over/onder im/ex hypo/hyper"
+    ),
     openings=groups("Hallo,|Hoi,|Goedemorgen,|Goedemiddag,|Geachte heer, mevrouw,|Sorry,"),
     closings=groups("Bedankt.|Alvast bedankt!|Dank u wel.|Met vriendelijke groet|Groetjes"),
 )

@@ -5,8 +5,9 @@ from .rules import Rules, groups, numbered, variants, words
 
 _NUMBERS = numbered(
     """zero dois/duas três quatro cinco seis sete oito nove dez onze doze treze catorze/quatorze quinze
-    dez{esseis,asseis} dez{essete,assete} dezoito dez{enove,anove} vinte trinta quarenta cinquenta sessenta setenta
-    oitenta noventa cem/cento duzent{os,as} trezent{os,as} quatrocent{os,as} quinhent{os,as}
+    dez{esseis,asseis} dez{essete,assete} dezoito dez{enove,anove} vinte trinta quarenta
+    cinquenta sessenta setenta oitenta noventa cem/cento
+    duzent{os,as} trezent{os,as} quatrocent{os,as} quinhent{os,as}
     seiscent{os,as} setecent{os,as} oitocent{os,as} novecent{os,as}""",
     [0, *range(2, 20), *range(20, 100, 10), *range(100, 1000, 100)],
 )

@@ -45,7 +45,7 @@ def numbered(names: str, values: Sequence[float]) -> dict[str, float]:
 class Rules:
     # Spelling.
     folds_accents: bool = False  # whether Latin letters mean the same without their accents
-    letters: Mapping[str, str] = field(default_factory=dict)  # single ones that do: ё is е
+    letters: Mapping[str, str] = field(default_factory=dict)  # single ones that do: ß is ss
     latin: Mapping[str, str] = field(default_factory=dict)  # another alphabet, as names are spelt
     spellings: Mapping[str, str] = field(default_factory=dict)  # a word, and what it is read as
     endings: Mapping[str, str] = field(default_factory=dict)  # the same for the end of a word

@@ -6,9 +6,9 @@ import zlib
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from os.path import commonprefix
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from ..typos import Speller
 
@@ -80,7 +80,7 @@ class Forms:
         place = bisect_left(self._sorted, word)
         best, longest = None, max(_SHORTEST_STEM, _LEAST_STEM_SHARE * len(word)) - 0.01
         for form in sorted(self._sorted[max(place - 8, 0) : place + 8], key=self.zipf)[::-1]:
-            stem = len(commonprefix([word, form]))
+            stem = Prefix.similarity(word, form)
             if stem > longest and stem >= _LEAST_STEM_SHARE * len(form):
                 best, longest = form, stem
         return best
@@ -96,7 +96,9 @@ class Forms:
             if self._likelihood(first := max(firsts, key=self._likelihood)) >= _LEAST_PART:
                 splits.append([first, head])
             elif most > 2:
-                deeper = (self.compound_parts(first, joints, most - 1) for first in dict.fromkeys(firsts))
+                deeper = (
+                    self.compound_parts(first, joints, most - 1) for first in dict.fromkeys(firsts)
+                )
                 splits += [[*parts, head] for parts in deeper if parts]
         return max(splits, key=lambda s: (-len(s), sum(map(self._likelihood, s))), default=[])
 

@@ -175,7 +175,9 @@ class ChunkReader:
                 cut = len(text) - len(ending)
                 return [*(self._word(text[:cut]) if cut else []), Atom(meaning, cut, len(text))]
         parts = [
-            Atom(unicodedata.normalize("NFC", part[0]).lower().translate(self._letters), *part.span())
+            Atom(
+                unicodedata.normalize("NFC", part[0]).lower().translate(self._letters), *part.span()
+            )
             for part in re.finditer("[^']+", text)
         ]
         elided = [part._replace(text=rules.elisions.get(part.text, part.text)) for part in parts]

@@ -40,6 +40,13 @@ class Anchors:
         gram = self.taught.T @ self.taught + _RIDGE * np.eye(taught.shape[1])
         self._map = np.linalg.solve(gram, self.taught.T @ self.directions).astype(np.float32)
 
+    def usual_weights(self, frequencies: np.ndarray) -> np.ndarray:
+        """Return the weight of a typical English word with each of these shares of running text."""
+        counts = self.table.arrays["counts"]
+        shares = np.log((counts[self.rows] + 1) / counts.sum())
+        curve = np.polyfit(shares, np.log(self.weights.clip(0.01)), 2, w=np.exp(shares / 4))
+        return np.exp(np.polyval(curve, np.log(frequencies).clip(-12, shares.max())))
+
     def centred(self, taught: np.ndarray) -> np.ndarray:
         """Return the teacher's vectors of words as they compare with `taught`."""
         return unit(taught - self._centre)
@@ -60,7 +67,9 @@ class Anchors:
                 best = columns[block, k] = cosines.argmax(axis=1)
                 values[block, k], cosines[rows, best] = cosines[rows, best], -1
         offsets = np.arange(len(centred) + 1) * _NEIGHBOURS
-        return sparse.csr_array((values.ravel(), columns.ravel(), offsets), (len(centred), len(self.rows)))
+        return sparse.csr_array(
+            (values.ravel(), columns.ravel(), offsets), (len(centred), len(self.rows))
+        )
 
     def matrix(self, words: Sequence[str]) -> sparse.csr_array:
         """Return (words, anchors), with a 1 where an English word is a form of an anchor."""

@@ -95,7 +95,9 @@ def _rows(language: Language, translations: np.ndarray, anchors: Anchors) -> dic
     """Return the arrays of `_BY_ROW` but the stems, with a row for every unit."""
     english, likeness = anchors.table.arrays, language.placed.likeness
     families = english["families"][anchors.rows[translations]]
-    means = {name: likeness @ english[name][anchors.rows].astype(float) for name in ("names", "parts")}
+    means = {
+        name: likeness @ english[name][anchors.rows].astype(float) for name in ("names", "parts")
+    }
     return {
         **quantized(language.placed.vectors),
         **{name: np.round(mean).astype(np.uint8) for name, mean in means.items()},
@@ -115,10 +117,14 @@ def _form_rows(units: Units, rows: np.ndarray, rules: Rules, english: WordTable)
     return found
 
 
-def assemble(anchors: Anchors, languages: Mapping[str, Language], own_rows: int) -> MultilingualTable:
+def assemble(
+    anchors: Anchors, languages: Mapping[str, Language], own_rows: int
+) -> MultilingualTable:
     """Return the table. own_rows: how many rows the languages get in all, beside the English ones."""
     english = anchors.table
-    translations = {lang: _checked_translations(own, rules_for(lang)) for lang, own in languages.items()}
+    translations = {
+        lang: _checked_translations(own, rules_for(lang)) for lang, own in languages.items()
+    }
     worth = {lang: _worth(own, translations[lang], anchors) for lang, own in languages.items()}
     least = max(0, np.sort(np.concatenate(list(worth.values())))[::-1][: own_rows + 1][-1])
 

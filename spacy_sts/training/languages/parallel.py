@@ -68,7 +68,9 @@ def aligned_counts(own: Terms, lemmas: np.ndarray, english: Terms) -> sparse.csr
     ours = np.repeat(np.arange(len(own.ids)), np.diff(starts))
     prior = np.exp(-_DIAGONAL * np.abs(_positions(own)[ours] - _positions(english)[theirs]))
     width = len(english.strings)
-    pairs, cells = np.unique(lemmas[own.ids][ours] * width + english.ids[theirs], return_inverse=True)
+    pairs, cells = np.unique(
+        lemmas[own.ids][ours] * width + english.ids[theirs], return_inverse=True
+    )
     probabilities = np.ones(len(pairs))  # of the lemma, given the English word
     for _ in range(_ITERATIONS):
         shares = prior * probabilities[cells]

@@ -29,18 +29,20 @@ from .units import Units
 class Blend(NamedTuple):
     """How much each source counts. Chosen on the STS Benchmark's development sets."""
 
-    neighbours: float = 0.6  # the teacher's nearest English words
-    mapped: float = 0.6  # the teacher's own vector, carried over
+    neighbours: float = 0.5  # the teacher's nearest English words
+    mapped: float = 0.4  # the teacher's own vector, carried over
     wiktionary: float = 1.0
-    aligned: float = 2.0  # for a word that the sentences have often
+    aligned: float = 4.0  # for a word that the sentences have often
     temperature: float = 0.05  # of the softmax over the neighbours' cosines
     trust: float = 0.25  # that of the teacher's say among the other sources' candidates
+    sharpness: float = 1.5  # the power to which alignments are raised, since the rare ones are noise
+    by_frequency: float = 0.2  # the say of a word's frequency in its weight
     epochs: int = 4
-    rate: float = 0.2
+    rate: float = 0.05
     stiffness: float = 0.1
 
 
-_HALF_SURE = 4  # alignments, at which that source has half its weight
+_HALF_SURE = 8  # alignments, at which that source has half its weight
 _FALSE_FRIEND = 0.3  # the teacher's weight for a word that is spelt like an English one
 _LEAST_SHARE = 0.4  # of all the evidence, for an English word to be the translation
 _COGNATE = 0.75  # the likeness of spelling from which the teacher needs no second source
@@ -97,7 +99,7 @@ class Placer:
 
     def place(self, translations: Translations, blend: Blend) -> Placed:
         """Return the trained vectors. translations: those that need no aligning by sentence."""
-        first = self.blended(sparse.csr_array(self._listed.shape), blend)
+        first = self.blended(self.aligned(translations), blend)
         sentences = [*translations, *self.mined(first.vectors)]
         return self.trained(self.blended(self.aligned(sentences), blend), sentences, blend)
 
@@ -113,7 +115,11 @@ class Placer:
 
     def _examples(self, texts: Sequence[str]) -> sparse.csr_array:
         """Return (texts, units + English rows): how often each text has each."""
-        terms, of_form, english = self._lexicon.split(texts), self._units.of_form, self._anchors.table
+        terms, of_form, english = (
+            self._lexicon.split(texts),
+            self._units.of_form,
+            self._anchors.table,
+        )
         count, latin = len(self._units.spellings), str.maketrans(dict(self._rules.latin))
         parts = [
             [of_form[word]]
@@ -123,7 +129,9 @@ class Placer:
         ]
         flat, offsets = [row for part in parts for row in part], np.cumsum([0, *map(len, parts)])
         shape = len(parts), count + len(english.entries)
-        return _counts(terms) @ sparse.csr_array((np.ones(len(flat), np.float32), flat, offsets), shape)
+        return _counts(terms) @ sparse.csr_array(
+            (np.ones(len(flat), np.float32), flat, offsets), shape
+        )
 
     def aligned(self, sentences: Translations) -> sparse.csr_array:
         """Return (units, anchors): how often the first translates the second."""
@@ -132,10 +140,14 @@ class Placer:
         english = anchors.table.lexicon.split(text for _, text in sentences)
         index = np.array([units.of_form.get(word, -1) for word in own.strings])
         (known,) = np.nonzero(index >= 0)
-        lemmas = np.where(index >= 0, units.lemmas[index], len(units.lemmas) + np.arange(len(index)))
+        lemmas = np.where(
+            index >= 0, units.lemmas[index], len(units.lemmas) + np.arange(len(index))
+        )
         counts = aligned_counts(own, lemmas, english) @ anchors.matrix(english.strings)
         # A frequent form counts for itself, and for its lemma too.
-        cells = np.unique(np.column_stack([np.r_[index[known], lemmas[known]], np.r_[known, known]]), axis=0)
+        cells = np.unique(
+            np.column_stack([np.r_[index[known], lemmas[known]], np.r_[known, known]]), axis=0
+        )
         shape = len(units.lemmas), len(index)
         return sparse.csr_array((np.ones(len(cells)), tuple(cells.T)), shape) @ counts
 
@@ -152,15 +164,19 @@ class Placer:
         say = np.where(is_english & (self._listed.sum(axis=1) > 0), _FALSE_FRIEND, 1)
         neighbours = self._nearest.copy()
         neighbours.data = np.exp((neighbours.data - 1) / blend.temperature)
-        attested = _normalised(self._weighed_by_teacher(self._listed, blend.trust), blend.wiktionary)
+        attested = _normalised(
+            self._weighed_by_teacher(self._listed, blend.trust), blend.wiktionary
+        )
         attested += _normalised(
-            self._weighed_by_teacher(aligned, 2 * blend.trust), blend.aligned * uses / (uses + _HALF_SURE)
+            self._weighed_by_teacher(aligned.power(blend.sharpness), 2 * blend.trust),
+            blend.aligned * uses / (uses + _HALF_SURE),
         )
         evidence = attested + _normalised(neighbours, blend.neighbours * say)
         directions = evidence @ anchors.directions
         directions += (blend.mapped * say)[:, None] * anchors.mapped(self._taught)
         likeness = _normalised(evidence)
-        weights = np.exp(likeness @ np.log(anchors.weights.clip(0.01)))
+        weights = np.exp(likeness @ np.log(anchors.weights.clip(0.01))) ** (1 - blend.by_frequency)
+        weights *= anchors.usual_weights(units.frequencies) ** blend.by_frequency
         vectors = (unit(directions) * weights[:, None]).astype(np.float32)
         return Placed(vectors, likeness, self._translations(likeness, attested))
 

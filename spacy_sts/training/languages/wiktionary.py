@@ -1,9 +1,12 @@
 """Translations from Wiktionary, which the Extended Open Multilingual Wordnet links to WordNet."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache
 
 from ...corpora.nltk_packages import nltk_corpus
+from ...scorer.languages.rules import Rules
+from .units import plain
 
 _CODES = {"de": "deu", "es": "spa", "fr": "fra", "it": "ita"}
 _CODES |= {"nl": "nld", "pl": "pol", "pt": "por", "ru": "rus"}
@@ -31,3 +34,13 @@ def dictionary(lang: str) -> dict[str, dict[str, float]]:
             for english, weight in _english_words(synset).items():
                 found[word][english] += weight
     return {word: dict(weights) for word, weights in found.items()}
+
+
+def by_plain_spelling(
+    entries: Mapping[str, Mapping[str, float]], rules: Rules
+) -> dict[str, dict[str, float]]:
+    """Merge the entries that the scorer reads alike, such as "Essen" and "essen"."""
+    merged: dict[str, dict[str, float]] = defaultdict(dict)
+    for word, weights in entries.items():
+        merged[plain(word, rules)].update(weights)
+    return dict(merged)

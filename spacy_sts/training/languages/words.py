@@ -31,7 +31,9 @@ def _lemma(dictionary: Any, form: str, lang: str) -> str | None:
     spellings = [form.replace("ss", "ß"), form] if lang == "de" and "ss" in form else [form]
     lemma = next(filter(None, (dictionary.get_lemma(word, lang) for word in spellings)), None)
     prefix = _NEGATING_PREFIXES.get(lang, "")
-    if lemma and (not lemma.isalpha() or (form.startswith(prefix) and not lemma.startswith(prefix))):
+    if lemma and (
+        not lemma.isalpha() or (form.startswith(prefix) and not lemma.startswith(prefix))
+    ):
         return form
     return lemma
 

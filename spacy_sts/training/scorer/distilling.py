@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -27,11 +28,12 @@ from .teachers import Teacher
 from .vocabulary import Vocabulary, teachers_pieces
 
 MAX_TEXTS = 1_000_000
-_LEAST_TEXTS = 20
+LEAST_TEXTS = 20
 _DIMENSIONS, _EPOCHS, _RATE = 256, 4, 0.3  # chosen on the STS Benchmark's development set
 _STIFFNESS = 0.05  # Adagrad's first accumulator: how firmly a row holds its start
 _WHITENING = 0.4  # 0 keeps the teacher's axes as they are, and 1 makes them all equally long
 _SIF = 1 / 300  # in SIF weighting, a word with this share of the corpus starts at half weight
+_CROWDED = 0.6  # the length of the mean vector, at which random texts have a cosine of 0.36
 _COURTEOUS = 25  # one text in so many is also shown with a greeting or thanks
 
 
@@ -74,7 +76,7 @@ def train_epoch(
     return cosines / len(order)
 
 
-def _short_texts(corpus: Sequence[str]) -> list[str]:
+def teachable_texts(corpus: Sequence[str]) -> list[str]:
     """Return the distinct texts that are short enough to teach well.
 
     If most are longer, those are cut up, and not passed over.
@@ -85,10 +87,10 @@ def _short_texts(corpus: Sequence[str]) -> list[str]:
     if len(short) < len(texts) / 2:
         cut = (ws[i : i + MAX_WORDS] for ws in split for i in range(0, len(ws), MAX_WORDS))
         short = list(dict.fromkeys(map(" ".join, islice(cut, MAX_TEXTS))))
-    if len(short) < _LEAST_TEXTS:
+    if len(short) < LEAST_TEXTS:
         raise InputError(
             f"The corpus has {len(short)} distinct texts, too few to learn words from. "
-            f"Give at least {_LEAST_TEXTS}; thousands give a useful table."
+            f"Give at least {LEAST_TEXTS}; thousands give a useful table."
         )
     return short
 
@@ -126,16 +128,20 @@ def _axes(answers: np.ndarray) -> np.ndarray:
 
 
 def _first_vectors(
-    entries: Sequence[str], counts: Mapping[str, int], teacher: Teacher, axes: np.ndarray
+    entries: Sequence[str],
+    counts: Mapping[str, int],
+    teacher: Teacher,
+    axes: np.ndarray,
+    common: np.ndarray,
 ) -> np.ndarray:
     """Return the teacher's vector for each word alone, shortened if the word is common.
 
-    A piece from inside a word starts at zero.
+    A piece from inside a word starts at zero. common: what is taken from all of the teacher's vectors.
     """
     vectors = np.zeros((len(entries), axes.shape[1]), np.float32)
     whole = [i for i, entry in enumerate(entries) if not entry.startswith("##")]
     if whole:
-        alone = teacher.encode([entries[i] for i in whole])
+        alone = teacher.encode([entries[i] for i in whole]) - common
         # Words that stand alone all point one way, which says nothing of their meaning.
         alone -= alone.mean(axis=0) / 2
         total = max(sum(counts.values()), 1e5)  # in a tiny corpus, no word is known to be common
@@ -179,14 +185,21 @@ def distill(
     min_count: int,
     start: WordTable | None = None,
     related: WordTable | None = None,
+    negations: Sequence[str] = (),
 ) -> WordTable:
     """Learn a table from a corpus. Words that occur `min_count` times get an entry.
 
     start: a table from the same teacher, whose entries are kept and then adapted.
     related: a table to copy compounds and relations from. Without one, English takes WordNet's.
+    negations: words that negate, besides any that the language's rules list.
     """
-    texts, rules = _short_texts(corpus), rules_for(lang)
+    texts, rules = teachable_texts(corpus), rules_for(lang)
+    rules = replace(rules, negation=tuple(dict.fromkeys([*negations, *rules.negation])))
     answers = teacher.encode(texts)
+    # Some teachers point all texts nearly one way, which would leave unrelated words alike.
+    mean = answers.mean(axis=0)
+    common = mean * (not start and np.linalg.norm(mean) > _CROWDED)
+    answers -= common
     axes = start.arrays["axes"] if start else _axes(answers)
     stored_classes = stored_classes_of(rules, stop_words)
     if related:
@@ -205,7 +218,7 @@ def distill(
 
     kept = len(pieces) if start else 0
     table = np.zeros((len(entries), axes.shape[1]), np.float32)
-    table[kept:] = _first_vectors(entries[kept:], counts, teacher, axes)
+    table[kept:] = _first_vectors(entries[kept:], counts, teacher, axes, common)
     totals = np.array([counts.get(entry, 0) for entry in entries], np.int64)
     names = vocabulary.name_shares(entries) * 255
     squares = np.full(len(entries), _STIFFNESS, np.float32)

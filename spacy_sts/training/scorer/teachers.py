@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays.progress import progress_bar
-from ...arrays.threads import thread_count
-from ...errors import InputError, import_extra
-from ...scorer.encoder import load_encoder
+from ...errors import import_extra
+from ...scorer.encoder import Encoder, load_encoder, load_torch_model
 from ...storage.models import StoredModel
 from ...storage.strings import pack_strings, unpack_strings
 
@@ -49,6 +48,7 @@ class _CachedModel:
         """Return one row for each question. Those of like length are asked together."""
         new = sorted(set(questions) - self._known.keys(), key=lambda text: (len(text), text))
         with progress_bar(self.name, total=len(new)) as bar:
+            self._progress = bar.update  # a model may report in smaller steps
             for start in range(0, len(new), self._step):
                 asked = new[start : start + self._step]
                 answers = answer(asked)
@@ -58,23 +58,12 @@ class _CachedModel:
                 if self._folder:
                     kept = Answers({}, {"answers": answers, **pack_strings("questions", asked)})
                     kept.to_disk(self._folder / kept.fingerprint)
-                bar.update(len(asked))
+                bar.update(start + len(asked) - bar.n)
         return np.array([self._known[question] for question in questions], np.float32)
 
     def _load(self, module: str, load: Callable[[Any], Any]) -> Any:
         """Return `load` of the imported module: a torch model, ready to run."""
-        library, torch = import_extra(module, "distill"), import_extra("torch", "distill")
-        torch.set_num_threads(thread_count())
-        try:
-            model = load(library)
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"The model '{self.name}' could not be loaded ({error}). Give the name of a "
-                "sentence-transformers model on the Hugging Face Hub, or its folder."
-            ) from None
-        # Where the processor has 16-bit arithmetic, it is three times as fast and as accurate.
-        has_bfloat16 = torch.cpu.get_capabilities().get("avx512_bf16")
-        return model.to(torch.bfloat16) if has_bfloat16 and model.device.type == "cpu" else model
+        return load_torch_model(self.name, module, load, rough=True)
 
 
 class Teacher(_CachedModel):
@@ -82,18 +71,14 @@ class Teacher(_CachedModel):
 
     def __init__(self, name: str = TEACHER, cache: Path | None = None) -> None:
         super().__init__(name, cache, 5000)
-        self._onnx = name.endswith(".onnx")
 
     @cached_property
-    def _model(self) -> Any:
-        if self._onnx:
-            return load_encoder(self.name)
-        return self._load("sentence_transformers", lambda st: st.SentenceTransformer(self.name))
+    def _model(self) -> Encoder:
+        return load_encoder(self.name, rough=True)
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Return (texts, dimensions) unit vectors."""
-        options = {} if self._onnx else {"normalize_embeddings": True, "show_progress_bar": False}
-        return self._ask(texts, lambda batch: self._model.encode(batch, **options))
+        return self._ask(texts, lambda batch: self._model.encode(batch, self._progress))
 
     def cosines(self, left: Sequence[str], right: Sequence[str]) -> np.ndarray:
         """Return the cosine of left[i] and right[i]."""
@@ -104,8 +89,8 @@ class Teacher(_CachedModel):
 
     def pieces(self) -> list[str]:
         """Return its vocabulary in WordPiece's spelling, where a piece inside a word has ##."""
-        ids = self._model.pieces if self._onnx else self._model.tokenizer.get_vocab()
-        pieces = sorted(ids, key=ids.get)
+        ids = self._model.pieces
+        pieces = sorted(ids, key=ids.__getitem__)
         for start in ("\N{LOWER ONE EIGHTH BLOCK}", "Ġ"):  # SentencePiece's and byte-level BPE's
             if sum(piece.startswith(start) for piece in pieces) > len(pieces) / 20:
                 return [piece[1:] if piece.startswith(start) else f"##{piece}" for piece in pieces]
