@@ -30,6 +30,7 @@ workflows:
   sts2012: [gold, space, mixture, assemble-sts2012, tables-sts2012]
   clss2014: [gold, language-models, assemble-clss2014, tables-clss2014]
   scorer: [gold, table, heads, tables-scorer]
+  languages: [languages-model]
   german: [gold, german-model, german-figures]
 
 commands:
@@ -141,6 +142,15 @@ commands:
     script:
       - python -m spacy_sts scorer-tables "${vars.gold}" --model build/scorer
     no_skip: true
+
+  - name: languages-model
+    help: Build the model of the languages package, from the shipped English scorer
+    script:
+      # The word lists and the lemmas are the data of these two packages.
+      - python -m pip install wordfreq==3.1.1 simplemma==2.0.0
+      - python -m spacy_sts gold "${vars.gold}" --extra
+      - python -m spacy_sts train-languages "${vars.gold}" build/languages --cache build/cache
+    outputs: [build/languages]
 
   - name: german-model
     help: Distil a German table, and fit its head on the German training set

@@ -48,7 +48,9 @@ def compare(
     except InputError as error:
         raise InputError(f"{error} For a page, end it in .html.") from None
     left, right = read_document(a, encoding), read_document(b, encoding)
-    nlp = pipeline_for(with_encoder("sts", encoder), pipeline, assign_models([model], ["sts"]), lang)
+    nlp = pipeline_for(
+        with_encoder("sts", encoder), pipeline, assign_models([model], ["sts"]), lang
+    )
     check_readable(nlp, *(list(filter(str.strip, d.text.splitlines())) for d in (left, right)))
     nlp.max_length = MAX_CHARACTERS
     sts = find_component(nlp, "sts")

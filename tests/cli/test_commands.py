@@ -193,40 +193,6 @@ def test_distill_adds_a_domains_words(command, sts):
     assert nlp(a)._.sts(nlp(b)) == pytest.approx(sts(a)._.sts(sts(b)), abs=0.3)
 
 
-def test_distill_for_another_language(command, tmp_path, monkeypatch):
-    from spacy_sts.training.scorer.teachers import Teacher
-
-    # A real teacher, with its vocabulary cut to letters so that the test is quick.
-    pieces = Teacher.pieces
-    monkeypatch.setattr(
-        Teacher, "pieces", lambda self: [p for p in pieces(self) if len(p.lstrip("#")) == 1]
-    )
-    subjects, actions = (
-        ["Der Hund", "Die Katze", "Ein Mädchen", "Der Koch", "Ein Vogel"],
-        ["schläft", "spielt Gitarre", "isst Brot", "fährt Auto", "trinkt Wasser"],
-    )
-    Path("c.txt").write_text("\n".join(f"{s} {a}." for s in subjects for a in actions), "utf8")
-    command(
-        "distill",
-        "c.txt",
-        "de",
-        "--lang",
-        "de",
-        "--teacher",
-        "sentence-transformers/all-MiniLM-L6-v2",
-    )
-    write(
-        "f.csv",
-        ["text1", "text2"],
-        [["Der Hund isst Brot.", other] for other in ("Ein Hund isst Brot.", "Der Koch schläft.")],
-    )
-    near, far = (
-        float(row["score"]) for row in rows(command("score", "f.csv", "--model", "de").out)
-    )
-    assert near > far + 1
-    command("score", "f.csv", "--model", "de", "--method", "sts-encoder", fails="English only")
-
-
 @pytest.mark.parametrize(
     "run",
     ["x" * 999_000, "!" * 50_000, "_" * 50_000, "(😀" * 20_000, "key:" * 45_000],

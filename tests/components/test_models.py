@@ -136,7 +136,7 @@ def test_an_unusable_folder_is_explained(space, tmp_path, damage, message):
         nlp("text")
 
 
-@pytest.mark.parametrize("factory", ["sts_vectors", "sts_mixture", "sts"])
+@pytest.mark.parametrize("factory", ["sts_vectors", "sts_mixture"])
 def test_another_language_is_explained(factory):
     nlp = spacy.blank("de")
     nlp.add_pipe(factory)

@@ -35,7 +35,9 @@ class Blend(NamedTuple):
     aligned: float = 4.0  # for a word that the sentences have often
     temperature: float = 0.05  # of the softmax over the neighbours' cosines
     trust: float = 0.25  # that of the teacher's say among the other sources' candidates
-    sharpness: float = 1.5  # the power to which alignments are raised, since the rare ones are noise
+    sharpness: float = (
+        1.5  # the power to which alignments are raised, since the rare ones are noise
+    )
     by_frequency: float = 0.2  # the say of a word's frequency in its weight
     epochs: int = 4
     rate: float = 0.05
