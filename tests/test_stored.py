@@ -144,3 +144,10 @@ def test_each_kind_has_a_sample_of_its_present_version():
     sampled = {found for one in manifests if "kind" in one for found in formats(one)}
     assert len(present) > 6
     assert {kind for kind, _ in present - sampled} <= WORKING_KINDS
+
+
+def test_a_stored_multilingual_table():
+    sample = STORED / "2" / "multilingual"
+    for lang, text, other, score in expected_of(sample):
+        sts = spacy.blank(lang).add_pipe("sts", config={"model": str(sample / "scorer")})
+        assert sts.pairs([text], [other])[0] == close_to(score, "sts")

@@ -55,7 +55,7 @@ _PINS = {
 Progress = Callable[[int], object]  # is told how many more texts are done
 
 
-class _Source(NamedTuple):
+class _Files(NamedTuple):
     """Where an encoder's files are."""
 
     place: str  # a repository, or else a folder
@@ -64,7 +64,7 @@ class _Source(NamedTuple):
     is_local: bool
 
     @classmethod
-    def of(cls, name: str) -> "_Source":
+    def of(cls, name: str) -> "_Files":
         is_onnx = name.endswith(".onnx")
         place, _, file = name.rpartition(":") if is_onnx else (name, "", "")
         if is_onnx and Path(name).is_file():
@@ -197,7 +197,7 @@ class OnnxEncoder(Encoder):
     """A model in ONNX, with its own tokenizer, prompt and pooling."""
 
     def __init__(self, name: str) -> None:
-        runtime, source = import_extra("onnxruntime", "encoder"), _Source.of(name)
+        runtime, source = import_extra("onnxruntime", "encoder"), _Files.of(name)
         tokenizers = import_extra("tokenizers", "encoder")
         tokenizer_file, model = source.fetch(_TOKENIZER), source.fetch(source.file)
         options = runtime.SessionOptions()
@@ -271,7 +271,7 @@ class TorchEncoder(Encoder):
     """
 
     def __init__(self, name: str, rough: bool = False) -> None:
-        source = _Source.of(name)
+        source = _Files.of(name)
         self._model = load_torch_model(
             name,
             "sentence_transformers",
@@ -327,7 +327,7 @@ def load_encoder(name: str = MINILM, rough: bool = False) -> Encoder:
 
 def exact_name(name: str) -> str:
     """Return the name to store for an encoder: with its commit, or as an absolute path."""
-    return _Source.of(name).exact_name()
+    return _Files.of(name).exact_name()
 
 
 def _batches(windows: list[_Window]) -> list[list[_Window]]:

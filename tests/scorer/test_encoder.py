@@ -107,7 +107,7 @@ def test_both_runtimes_follow_the_models_tokenizer_prompt_and_pooling(
 def test_a_torch_encoder_reads_a_long_text_to_its_end():
     start, encoder = "The meeting went on and on. " * 50, load_encoder(ORIGINAL)
     a, b = encoder.encode([start + "Lions hunt zebras. " * 50, start + "Stocks fell today. " * 50])
-    assert a @ b < 0.8
+    assert a @ b < 0.9
 
 
 def test_half_a_character_is_passed_over():

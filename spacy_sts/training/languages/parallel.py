@@ -7,12 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from ...arrays.terms import Terms, spread
-from ...corpora.nltk_packages import nltk_corpus
-from ...errors import import_extra
 from ...evaluation.gold import held_out_texts, stsb
+from . import sources
 
-_EUROPARL = {"de": "german", "es": "spanish", "fr": "french", "it": "italian"}
-_EUROPARL |= {"nl": "dutch", "pt": "portuguese"}
 _MOST_WORDS = 45
 _LEAST_COSINE = 0.5  # of a sentence and its translation, before any training on sentences
 _LENGTH_RATIO = 1.5  # past this, one of the two is likely to hold a further sentence
@@ -31,21 +28,21 @@ def benchmark_translations(gold: Path, lang: str) -> Translations:
 
 def _sittings(folder: str) -> dict[str, list[str]]:
     """Return the sentences of each sitting of the European Parliament, by its date."""
-    import_extra("nltk.corpus.europarl_raw", "papers")
-    reader, sittings = nltk_corpus(f"europarl_raw.{folder}", "europarl_raw"), {}
-    for file in reader.fileids():
+    sittings = {}
+    for date, text in sources.europarl(folder).items():
         # The corpus has spaces around apostrophes, and before punctuation.
-        lines = reader.raw(file).replace(" ' s ", "'s ").replace("' ", "'").splitlines()
-        sittings[Path(file).stem] = [s for s in lines if 3 <= len(s.split()) <= _MOST_WORDS]
+        lines = text.replace(" ' s ", "'s ").replace("' ", "'").splitlines()
+        sittings[date] = [s for s in lines if 3 <= len(s.split()) <= _MOST_WORDS]
     return sittings
 
 
 def europarl_translations(lang: str, embed: Embed, embed_english: Embed) -> Translations:
     """Pair the sentences of each sitting that are each other's nearest. NLTK has them unaligned."""
-    if lang not in _EUROPARL:
+    name, _ = sources.NAMES[lang]
+    if not name:
         return []
     found, english = [], _sittings("english")
-    for date, own in _sittings(_EUROPARL[lang]).items():
+    for date, own in _sittings(name).items():
         if theirs := english.get(date):
             cosines = embed(own) @ embed_english(theirs).T
             back = cosines.argmax(axis=0)

@@ -151,7 +151,10 @@ class Placer:
             np.column_stack([np.r_[index[known], lemmas[known]], np.r_[known, known]]), axis=0
         )
         shape = len(units.lemmas), len(index)
-        return sparse.csr_array((np.ones(len(cells)), tuple(cells.T)), shape) @ counts
+        counts = sparse.csr_array((np.ones(len(cells)), tuple(cells.T)), shape) @ counts
+        # Until it has alignments of its own, such a form goes by its lemma's.
+        inherited, is_form = counts[units.lemmas], units.lemmas != np.arange(len(units.lemmas))
+        return counts + _normalised(inherited, is_form * inherited.sum(axis=1).clip(max=_HALF_SURE))
 
     def _weighed_by_teacher(self, matrix: sparse.csr_array, trust: float) -> sparse.csr_array:
         cells = matrix.tocoo()

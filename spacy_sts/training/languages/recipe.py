@@ -7,7 +7,7 @@ from ...scorer.encoder import MULTILINGUAL, exact_name
 from ...scorer.languages import rules_for
 from ...scorer.model import Scorer, head_name
 from ..scorer.teachers import Teacher
-from . import heads
+from . import heads, sources
 from .anchors import Anchors
 from .assembling import Language, assemble, english_part
 from .parallel import benchmark_translations
@@ -16,9 +16,9 @@ from .units import choose_units
 from .wiktionary import by_plain_spelling, dictionary
 from .words import word_list
 
-LANGUAGES = ("de", "es", "fr", "it", "nl", "pl", "pt", "ru")
+LANGUAGES = tuple(sources.NAMES)
 # These fill the package's 40 MB. Chosen on the STS Benchmark's development sets.
-DIMENSIONS, OWN_ROWS = 192, 105_000
+DIMENSIONS, OWN_ROWS = 256, 70_000
 _SOURCES = [
     "STS Benchmark, training set, with Philip May's machine translations",
     "Europarl",
@@ -40,6 +40,7 @@ def place_language(lang: str, anchors: Anchors, teacher: Teacher, gold: Path) ->
 
 def multilingual_scorer(english: Scorer, gold: Path, cache: Path | None) -> Scorer:
     """Return the model for `xx`. cache: a folder that keeps the teacher's answers."""
+    sources.check_sources()
     teacher = Teacher(MULTILINGUAL, cache)
     anchors = Anchors(english_part(english.table, DIMENSIONS), teacher)
     steps = progress_bar("Placing words", LANGUAGES, unit=" languages")
@@ -53,6 +54,6 @@ def multilingual_scorer(english: Scorer, gold: Path, cache: Path | None) -> Scor
     # No cross-level pairs exist in these languages, so that head is the English one.
     for encoder in (False, True):
         parts[head_name("cross_level", encoder)] = english.head("cross_level", False)
-    sources = list(dict.fromkeys([*english.meta["sources"], *_SOURCES]))
-    meta = {"lang": "xx", "sources": sources, "encoder": exact_name(MULTILINGUAL)}
+    credits = list(dict.fromkeys([*english.meta["sources"], *_SOURCES]))
+    meta = {"lang": "xx", "sources": credits, "encoder": exact_name(MULTILINGUAL)}
     return Scorer(meta, parts=parts)

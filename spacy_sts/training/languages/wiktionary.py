@@ -6,10 +6,8 @@ from functools import cache
 
 from ...corpora.nltk_packages import nltk_corpus
 from ...scorer.languages.rules import Rules
+from . import sources
 from .units import plain
-
-_CODES = {"de": "deu", "es": "spa", "fr": "fra", "it": "ita"}
-_CODES |= {"nl": "nld", "pl": "pol", "pt": "por", "ru": "rus"}
 
 
 @cache
@@ -27,8 +25,7 @@ def _english_words(synset: str) -> dict[str, float]:
 def dictionary(lang: str) -> dict[str, dict[str, float]]:
     """Return each word's English translations, with a weight for how usual each is."""
     found: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    listing = nltk_corpus("extended_omw").raw(f"wikt/wn-wikt-{_CODES[lang]}.tab")
-    for line in listing.splitlines()[1:]:
+    for line in sources.wiktionary(lang).splitlines()[1:]:
         synset, _, word = line.split("\t")[:3]
         if (word := word.replace("\N{COMBINING ACUTE ACCENT}", "")).isalpha():
             for english, weight in _english_words(synset).items():
