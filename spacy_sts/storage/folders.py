@@ -161,8 +161,8 @@ def read_manifest(path: Path) -> dict[str, Any]:
         raise InputError(f"There is no model at {path}. {remedy}")
     if (path / "config.cfg").is_file():
         raise InputError(
-            f"{path} is a whole spaCy pipeline. Open it with spacy.load or --pipeline, or give the "
-            "folder of one component inside it."
+            f"{path} is a whole spaCy pipeline. Give the folder of one component inside it, "
+            "or open it with spacy.load. The commands score and evaluate take it as --pipeline."
         )
     try:
         manifest = json.loads(when_unshared((path / _MANIFEST).read_bytes))

@@ -99,3 +99,12 @@ def test_a_pipeline_that_cannot_be_loaded_gets_a_message(command, pairs, file, o
     path = Path("mine", file)
     path.write_bytes(path.read_bytes().replace(old, new))
     command("score", pairs, "--pipeline", "mine", fails="or save it again")
+
+
+def test_a_pipeline_given_as_a_model_points_to_its_component(command):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sts", name="sim")
+    nlp.to_disk("saved")
+    texts = ("A cat sits.", "A dog sits.")
+    command("explain", *texts, "--model", "saved", fails="Give the folder of one component")
+    command("explain", *texts, "--model", "saved/sim")
