@@ -6,6 +6,7 @@ A cell is a plain Python value, or one of the classes here where its format need
 import json
 import math
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 
@@ -47,7 +48,18 @@ def as_text(cell: Any) -> str:
         return json.dumps(value, ensure_ascii=False, default=as_text)
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
+    if isinstance(value, timedelta):
+        return _duration(value)
     return value if isinstance(value, str) else str(value)
+
+
+def _duration(value: timedelta) -> str:
+    """Return 26:00:00, as a spreadsheet does, and not Python's `1 day, 2:00:00`."""
+    if type(value) is not timedelta:  # pandas' own class, which keeps nanoseconds
+        return str(value)
+    hours, rest = divmod(abs(value), timedelta(hours=1))
+    sign = "-" if value < timedelta() else ""
+    return f"{sign}{hours}:{str(rest).removeprefix('0:')}"
 
 
 def is_empty(cell: Any) -> bool:

@@ -10,6 +10,8 @@ from .layout import no_header_error, non_empty
 from .table import RequiredColumns, Table, name_key
 
 _Object = dict[str, Any]
+# What we write for the numbers that JSON lacks. The texts are those of a CSV file.
+_NOT_FINITE = {"NaN": None, "Infinity": "inf", "-Infinity": "-inf"}
 
 
 def read_jsonl(lines: Iterable[tuple[int, str]], source: str, required: RequiredColumns) -> Table:
@@ -43,7 +45,8 @@ def _parse(line: str, number: int, source: str) -> _Object:
     if not isinstance(record, dict):
         raise InputError(
             f"Line {number} of {source} is not a JSON object. "
-            'Write one whole object on each line, such as {"text": "..."}.'
+            'Write one whole object on each line, such as {"text": "..."}. '
+            'In pandas, that is to_json(orient="records", lines=True).'
         )
     return record
 
@@ -62,8 +65,17 @@ def _spellings(objects: Iterable[_Object]) -> dict[str, str]:
 
 
 def write_jsonl(table: Table, file: TextIO) -> None:
-    """Write one object a row. NaN, which JSON lacks, becomes null."""
+    """Write one object a row."""
     for row in table.rows:
         cells = zip(table.columns, row)
         record = {key: value_of(cell) for key, cell in cells if cell is not ABSENT}
-        file.write(json.dumps(record, ensure_ascii=False, default=as_text) + "\n")
+        file.write(_strict_json(record) + "\n")
+
+
+def _strict_json(record: _Object) -> str:
+    """Serialize a record without the numbers that JSON lacks, at any depth."""
+    try:
+        return json.dumps(record, ensure_ascii=False, default=as_text, allow_nan=False)
+    except ValueError:
+        finite = json.loads(json.dumps(record, default=as_text), parse_constant=_NOT_FINITE.get)
+        return json.dumps(finite, ensure_ascii=False)

@@ -1,5 +1,6 @@
 """Parquet files, through pyarrow. A column that passes through keeps its Arrow type."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -69,7 +70,27 @@ def _cells(arrow: ModuleType, column: Any) -> list[Any]:
 def write_parquet(table: Table, file: BinaryIO) -> None:
     arrow = import_pyarrow()
     columns = [_array(arrow, [row[i] for row in table.rows]) for i in range(len(table.columns))]
-    arrow.parquet.write_table(arrow.table(columns, names=table.columns), file)
+    content = arrow.table(columns, names=table.columns)
+    arrow.parquet.write_table(_with_nullable_integers(arrow, content), file)
+
+
+def _with_nullable_integers(arrow: ModuleType, content: Any) -> Any:
+    """Mark integer columns with gaps for pandas, which would read floats and round long ids."""
+    columns = [
+        {
+            "name": name,
+            "field_name": name,
+            "pandas_type": str(column.type),
+            "numpy_type": str(column.type).replace("u", "U").replace("int", "Int"),
+            "metadata": None,
+        }
+        for name, column in zip(content.column_names, content.columns)
+        if arrow.types.is_integer(column.type) and column.null_count
+    ]
+    if not columns:
+        return content
+    for_pandas = {"index_columns": [], "column_indexes": [], "columns": columns}
+    return content.replace_schema_metadata({"pandas": json.dumps(for_pandas)})
 
 
 def _array(arrow: ModuleType, cells: list[Any]) -> Any:

@@ -72,3 +72,11 @@ def test_mistakes_get_a_message(command, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     command("dedupe", "f.parquet", fails="spacy-sts[parquet]")
     command("dedupe", "absent.csv", "-o", "out.parquet", fails="spacy-sts[parquet]")
+
+
+@pytest.mark.parametrize("dtype", ["Int64", "UInt64"])
+def test_pandas_reads_long_ids_with_gaps_exactly(command, dtype):
+    frame = pd.DataFrame({"text": ["A cat.", "A cat."], "id": pd.array([2**60 + 1, None], dtype)})
+    frame.to_parquet("f.parquet")
+    command("dedupe", "f.parquet", "-o", "out.parquet")
+    pd.testing.assert_frame_equal(pd.read_parquet("out.parquet")[["text", "id"]], frame)

@@ -1,6 +1,7 @@
 """Files as people save them give the clean file's rows, or a message that settles it."""
 
 import json
+from datetime import timedelta
 
 import openpyxl
 import pytest
@@ -222,3 +223,16 @@ def test_the_limit_counts_rows_and_not_lines(tmp_path, monkeypatch, end):
     assert read(tmp_path, end.join(lines)).left == ["a", "d", "x"]
     with pytest.raises(InputError, match="over 3 rows"):
         read(tmp_path, end.join([*lines, "f,g"]))
+
+
+def test_jsonl_holds_no_number_that_json_lacks(tmp_path):
+    table = Table("", ["a", "b"], [[float("inf"), {"é": [float("nan"), float("-inf"), 1.5]}]], [])
+    write_table(table, tmp_path / "f.jsonl")
+    written = (tmp_path / "f.jsonl").read_text("utf8")
+    assert written == '{"a": "inf", "b": {"é": [null, "-inf", 1.5]}}\n'
+
+
+def test_a_duration_is_written_in_hours():
+    rows = [[timedelta(hours=26)], [timedelta(minutes=-90)], [timedelta(seconds=1.5)]]
+    texts = Table("", ["took"], rows, []).texts("took")
+    assert texts == ["26:00:00", "-1:30:00", "0:00:01.500000"]
