@@ -29,8 +29,8 @@ workflows:
     - tables-clss2014
   sts2012: [gold, space, mixture, assemble-sts2012, tables-sts2012]
   clss2014: [gold, language-models, assemble-clss2014, tables-clss2014]
-  scorer: [gold, table, heads, tables-scorer]
   languages: [languages-model]
+  scorer: [extra-gold, table, heads, tables-scorer]
   german: [gold, german-model, german-figures]
 
 commands:
@@ -44,6 +44,12 @@ commands:
     help: Fetch and verify the gold data. SPACY_STS_GOLD names a local copy
     script:
       - python -m spacy_sts gold "${vars.gold}"
+    no_skip: true
+
+  - name: extra-gold
+    help: Fetch and verify the gold data, and the questions and requests that the scorer reads
+    script:
+      - python -m spacy_sts gold "${vars.gold}" --extra
     no_skip: true
 
   - name: space
@@ -121,16 +127,18 @@ commands:
         python -m spacy_sts corpus build/table-texts --gold "${vars.gold}"
         --source framenet_v17 --source masc_tagged --source movie_reviews
         --source product_reviews --source state_union --source stsb --source wordnet
+        --source bug_reports --source hwu64 --source multidogo --source queries --source questions
       - python -m spacy_sts distill build/table-texts build/table --from-scratch --cache build/cache
     outputs: [build/table]
 
   - name: heads
-    help: Label mined pairs with a cross-encoder, and train the default scorer's heads
+    help: Label mined and rewritten pairs with cross-encoders, and train the default scorer's heads
     script:
       - >-
         python -m spacy_sts corpus build/genres --gold "${vars.gold}"
         --source bug_reports --source framenet_v17 --source masc_tagged
         --source product_reviews --source questions --source stsb --source wordnet
+        --source hwu64 --source multidogo --source queries
       - >-
         python -m spacy_sts train-heads "${vars.gold}" build/genres build/scorer
         --model build/table --cache build/cache

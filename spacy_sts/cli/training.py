@@ -155,7 +155,7 @@ def train_heads(
     check_target(output, Scorer)
     source, teachers = Corpus(genres), Teachers.default(cache)
     scorer = Scorer.from_disk(model or SHIPPED / "en_scorer")
-    texts = {file.name: list(Corpus(file).texts()) for file in source.files}
+    texts = {file.stem: list(Corpus(file).texts()) for file in source.files}
     table = with_lookalikes(scorer.table, teachers.encoder)
     trained = scorer.with_parts(**heads.train_parts(table, texts, gold, teachers, Sizes()))
     labels = ["STS Benchmark, training set", "CLSS 2014, training sets", "wordfreq"]

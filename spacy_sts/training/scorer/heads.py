@@ -26,9 +26,11 @@ from .relations import base_form, with_swaps
 from .swaps import judge_swaps
 from .teachers import Teacher
 
-_GOLD_IMPORTANCE = 2.5  # of a pair that people labelled, beside any other
+# How much a pair counts beside a mined one. Chosen on the STS Benchmark's development set and on
+# the training sets of CLSS and Banking77.
+_GOLD_IMPORTANCE, _REWRITE_IMPORTANCE, _ENCODER_IMPORTANCE = 3.5, 0.4, 0.7
 _VOCABULARY = 250  # the commonest words, each of which is changed often enough to learn from
-_FIRST_FIT, _ENCODER_FIT = learning.Schedule(12), learning.Schedule(5)
+_FIRST_FIT, _ENCODER_FIT = learning.Schedule(10), learning.Schedule(3)
 _CROSS_LEVEL_FIT = learning.Schedule(8, rate=0.001, batch=32, decay=1)
 
 
@@ -82,14 +84,18 @@ def sts_lessons(
     found = labelling.found_pairs(genres, gold, teachers.encoder, sizes)
     mined = labelling.similarity_labels(found, gold, teachers)
     mined = labelling.checked_for_entailment(mined, teachers.entailment)
-    rewrites = labelling.rewrites(genres, gold, teachers, sizes)
-    made = [
-        rewrites,
-        labelling.combined_rewrites(rewrites),
-        edited_pairs(mined, table, sizes.edited),
-        joined_pairs(mined, sizes.joined),
-    ]
-    return Lessons.of(table, (stsb(gold, "train"), _GOLD_IMPORTANCE), (joined([mined, *made]), 1))
+    return Lessons.of(
+        table,
+        (stsb(gold, "train"), _GOLD_IMPORTANCE),
+        (mined, 1),
+        (edited_pairs(mined, table, sizes.edited), 1),
+        (joined_pairs(mined, sizes.joined), 1),
+        (labelling.rewrites(genres, gold, teachers, sizes), _REWRITE_IMPORTANCE),
+        (
+            labelling.encoder_labelled(genres, gold, table, teachers.encoder, sizes),
+            _ENCODER_IMPORTANCE,
+        ),
+    )
 
 
 def train_parts(

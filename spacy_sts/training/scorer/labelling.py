@@ -6,8 +6,8 @@ close pairs, and labels small rewrites by itself.
 """
 
 import random
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,8 +16,10 @@ import numpy as np
 from ...arrays.pairs import Pairs
 from ...corpora.natural_pairs import natural_pairs
 from ...evaluation.gold import held_out_texts, stsb
-from .mining import mine_pairs
-from .rewrites import rewritten_pairs
+from ...scorer.batch import Batch
+from ...scorer.table import WordTable
+from .mining import mine_pairs, ranked_neighbours, short_texts
+from .rewrites import exchanges_roles, rewritten_pairs
 from .teachers import Entailment, EntailmentJudge, Judge, Pair, Proposer, Teacher
 
 Genres = Mapping[str, Sequence[str]]
@@ -27,7 +29,10 @@ _CLOSE = 3.5  # mined pairs from this label up go to the entailment model too
 # What people give in the STS Benchmark to sentences in nearly the same words that say the same,
 # that say something else, and that contradict each other.
 _EQUIVALENT, _NEUTRAL, _CONTRADICTORY = 4.75, 3.3, 2.5
-_SURE = 0.85  # a mean entailment from which two texts are taken to say the same
+# The entailment model says yes too readily to texts in the same words, so its yes is raised to this.
+_DOUBT = 4
+_REQUESTS = {"bug_reports", "hwu64", "multidogo", "queries"}  # the genres in which people ask
+_PHRASE_WORDS, _SENTENCE_WORDS = range(2, 8), range(14, 26)
 
 
 class Teachers(NamedTuple):
@@ -51,6 +56,7 @@ class Sizes(NamedTuple):
     natural: int = 3_000  # pairs of each kind
     sentences: int = 3_000  # of each genre, to be rewritten
     rewrites: int = 4_000  # pairs for each way of rewriting
+    requests: int = 3_000  # of each genre, that get two neighbours each
     swapped_words: int = 5_000
     edited: int = 1_200  # pairs for each edit by rule
     joined: int = 1_500  # pairs of paragraphs
@@ -76,18 +82,22 @@ def found_pairs(genres: Genres, gold: Path, teacher: Teacher, sizes: Sizes) -> l
     return [pair for some in found for pair in some if held_out.isdisjoint(pair)]
 
 
+def _encoders_labels(pairs: Sequence[Pair], gold: Path, teacher: Teacher) -> np.ndarray:
+    """Put the encoder's cosines on the human scale, by a parabola fitted to the STS Benchmark."""
+    human = stsb(gold, "train")
+    curve = np.polyfit(teacher.cosines(human.left, human.right), human.gold, 2)
+    cosines = teacher.cosines([a for a, _ in pairs], [b for _, b in pairs])
+    return np.polyval(curve, cosines.clip(0.1)).clip(0, 5)
+
+
 def similarity_labels(pairs: Sequence[Pair], gold: Path, teachers: Teachers) -> Pairs:
-    """Blend the judge's label with the encoder's cosine, which is first put on the human scale."""
-    human, unlabelled = stsb(gold, "train"), _as_pairs(pairs, np.empty(0))
-    curve = np.polyfit(teachers.encoder.cosines(human.left, human.right), human.gold, 2)
-    cosines = teachers.encoder.cosines(unlabelled.left, unlabelled.right)
-    taught = np.polyval(curve, cosines.clip(0.1)).clip(0, 5)
-    labels = _TEACHERS_SAY * taught + (1 - _TEACHERS_SAY) * teachers.judge.label(pairs)
-    return unlabelled._replace(gold=labels)
+    """Blend the judge's label with the encoder's."""
+    taught, judged = _encoders_labels(pairs, gold, teachers.encoder), teachers.judge.label(pairs)
+    return _as_pairs(pairs, _TEACHERS_SAY * taught + (1 - _TEACHERS_SAY) * judged)
 
 
 def _equivalence(verdict: Entailment) -> np.ndarray:
-    return (verdict.forward + verdict.backward) / 2
+    return (verdict.forward**_DOUBT + verdict.backward**_DOUBT) / 2
 
 
 def entailment_labels(verdict: Entailment) -> np.ndarray:
@@ -114,22 +124,46 @@ def rewrites(genres: Genres, gold: Path, teachers: Teachers, sizes: Sizes) -> Pa
     sampled = (text for own in sample(genres, sizes.sentences).values() for text in own)
     sentences = [text for text in sampled if text not in held_out]
     pairs = rewritten_pairs(sentences, teachers.encoder, teachers.proposer, sizes.rewrites)
-    return _as_pairs(pairs, entailment_labels(teachers.entailment.label(pairs)))
+    labels = entailment_labels(teachers.entailment.label(pairs))
+    # It passes most such exchanges, even "lend wisely and do it money", so only its no counts.
+    is_exchange = np.array([exchanges_roles(*pair) for pair in pairs], bool)
+    return _as_pairs(pairs, np.where(is_exchange, labels.clip(max=_NEUTRAL), labels))
 
 
-def combined_rewrites(pairs: Pairs) -> Pairs:
-    """Pair two rewrites of one sentence, of which the first says the same as the sentence.
+def _near_pairs(
+    queries: Sequence[str],
+    candidates: Sequence[str],
+    table: WordTable,
+    teacher: Teacher,
+    ranks: int,
+) -> list[Pair]:
+    """Pair each query with a neighbour by the teacher, and with one by the table."""
+    pairs: list[Pair] = []
+    if queries and len(candidates) > 1:
+        for encode in (teacher.encode, lambda texts: Batch.of(table, texts).vectors()):
+            rows = ranked_neighbours(encode(queries), encode(candidates), ranks)
+            pairs += zip(queries, (candidates[row] for row in rows.tolist()))
+    return pairs
 
-    Such a pair differs in two places, and keeps about the label of the second rewrite.
+
+def encoder_labelled(
+    genres: Genres, gold: Path, table: WordTable, teacher: Teacher, sizes: Sizes
+) -> Pairs:
+    """Return the pairs that a search has to rank, labelled by the encoder alone, which is free.
+
+    They are requests beside other requests, and sentences beside phrases.
     """
-    least = _NEUTRAL + _SURE * (_EQUIVALENT - _NEUTRAL)
-    by_sentence: dict[str, list[int]] = defaultdict(list)
-    for row, sentence in enumerate(pairs.left):
-        by_sentence[sentence].append(row)
-    rng, chosen = random.Random(0), []
-    for rows in by_sentence.values():
-        if same := [row for row in rows if pairs.gold[row] >= least]:
-            chosen += [(first, row) for row in rows if (first := rng.choice(same)) != row]
-    texts = [(pairs.right[first], pairs.right[second]) for first, second in chosen]
-    first, second = np.array(chosen, np.int64).reshape(-1, 2).T
-    return _as_pairs(texts, pairs.gold[second] * pairs.gold[first] / _EQUIVALENT)
+    held_out = held_out_texts(gold)
+    usable = {
+        name: [text for text in short_texts(own) if text not in held_out]
+        for name, own in sample(genres, sizes.texts).items()
+    }
+    pairs = []
+    for name in sorted(usable.keys() & _REQUESTS):
+        pairs += _near_pairs(usable[name][: sizes.requests], usable[name], table, teacher, 20)
+    mixed = list(chain(*usable.values()))
+    random.Random(0).shuffle(mixed)
+    long = [text for text in mixed if len(text.split()) in _SENTENCE_WORDS][: sizes.requests]
+    short = [text for text in mixed if len(text.split()) in _PHRASE_WORDS][: sizes.texts]
+    pairs += _near_pairs(long, short, table, teacher, 5)
+    return _as_pairs(pairs, _encoders_labels(pairs, gold, teacher))

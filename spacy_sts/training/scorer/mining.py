@@ -17,6 +17,7 @@ Pair = tuple[str, str]
 
 
 def short_texts(texts: Iterable[str]) -> list[str]:
+    """Return the distinct texts of up to `MAX_WORDS` words."""
     return [text for text in dict.fromkeys(texts) if len(text.split()) <= MAX_WORDS]
 
 
@@ -25,7 +26,7 @@ def _words(text: str) -> list[str]:
 
 
 def _bag_vectors(texts: Sequence[str]) -> np.ndarray:
-    """Bags of words, stop words included, randomly projected."""
+    """Return bags of words, stop words included, randomly projected."""
     cells = [
         (i, zlib.crc32(w.encode()) % 65536) for i, t in enumerate(texts) for w in set(_words(t))
     ]
@@ -37,6 +38,7 @@ def _bag_vectors(texts: Sequence[str]) -> np.ndarray:
 
 
 def _nearest(vectors: np.ndarray, queries: np.ndarray) -> np.ndarray:
+    """Return the nearest other row for each of the rows in `queries`."""
     found = []
     for block in np.array_split(queries, len(queries) // 500 + 1):
         cosines = vectors[block] @ vectors.T
@@ -46,7 +48,7 @@ def _nearest(vectors: np.ndarray, queries: np.ndarray) -> np.ndarray:
 
 
 def _neighbours(texts: Sequence[str], vectors: np.ndarray, count: int, seed: int) -> list[Pair]:
-    """Neighbours in meaning, neighbours in wording and random pairs, spread over the cosines."""
+    """Return neighbours in meaning, neighbours in wording and random pairs, spread over the cosines."""
     rng = np.random.default_rng(seed)
     queries = rng.permutation(len(texts))[: 3 * count]
     few = rng.permutation(len(texts))[:count]
@@ -70,7 +72,7 @@ def _neighbours(texts: Sequence[str], vectors: np.ndarray, count: int, seed: int
 
 
 def _rewordings(texts: Sequence[str], teacher: Teacher, count: int, seed: int) -> list[Pair]:
-    """Texts beside a copy with a stretch left out, or some words replaced by related ones."""
+    """Return texts beside a copy with a stretch left out, or some words replaced by related ones."""
     rng = random.Random(seed)
     words = [w for w, n in Counter(w for text in texts for w in _words(text)).most_common(6000)]
     vectors = teacher.encode(words)
@@ -92,7 +94,7 @@ def _rewordings(texts: Sequence[str], teacher: Teacher, count: int, seed: int) -
 
 
 def mine_pairs(texts: Iterable[str], teacher: Teacher, count: int, seed: int = 0) -> list[Pair]:
-    """About `count` pairs from the texts of one genre."""
+    """Return about `count` pairs from the texts of one genre."""
     usable = [text for text in short_texts(texts) if len(_words(text)) >= 3]
     if len(usable) < 50:
         return []
@@ -101,3 +103,16 @@ def mine_pairs(texts: Iterable[str], teacher: Teacher, count: int, seed: int = 0
         *_neighbours(usable, teacher.encode(usable), count - reworded, seed),
         *_rewordings(usable, teacher, reworded, seed),
     ]
+
+
+def ranked_neighbours(queries: np.ndarray, candidates: np.ndarray, ranks: int) -> np.ndarray:
+    """Draw one of each query's nearest candidates, the nearer ones more often.
+
+    queries, candidates: unit vectors. The very nearest is left out, as it may be the query itself.
+    """
+    rng, ranks, drawn = np.random.default_rng(0), min(ranks, len(candidates) - 1), []
+    for block in np.array_split(queries, len(queries) // 500 + 1):
+        distances = -block @ candidates.T
+        nearest = np.argpartition(distances, range(ranks + 1), axis=1)[:, 1 : ranks + 1]
+        drawn.append(nearest[range(len(block)), (ranks * rng.random(len(block)) ** 2).astype(int)])
+    return np.concatenate(drawn)

@@ -34,6 +34,16 @@ def _plain_places(words: Sequence[str]) -> list[int]:
     return [i for i, word in enumerate(words) if WORD.fullmatch(word)]
 
 
+def exchanges_roles(text: str, rewrite: str) -> bool:
+    """Whether two words have changed places that are neither neighbours nor items of a list."""
+    (words, _), (others, _) = _split(text), _split(rewrite)
+    places = [i for i, (word, other) in enumerate(zip(words, others)) if word != other]
+    if sorted(words) != sorted(others) or len(places) != 2:
+        return False
+    between = words[places[0] + 1 : places[1]]
+    return not {*between} <= {"and", "or", *_DETERMINERS}
+
+
 class Rewriter:
     """Each method takes sentences, and returns a rewrite of each that it can change."""
 

@@ -23,8 +23,9 @@ def find_compounds(
 ) -> dict[str, str]:
     """Find the words that the texts write both as one and as two, and choose one spelling.
 
-    Most are joined, as "web site" is. One that ends in a particle is split, so that "login" and
-    "logout" differ by two opposites. Returns the `compounds` of a `Lexicon`.
+    Two words are joined if that is the commoner spelling, as "website" is. A word that ends in a
+    particle is split, so that "login" and "logout" differ by two opposites. Returns the `compounds`
+    of a `Lexicon`.
     """
     lexicon, words, pairs = Lexicon(rules), Counter[str](), Counter[tuple[str, str]]()
     for text in texts:
@@ -44,11 +45,15 @@ def find_compounds(
     ]
     apart, joined = [" ".join(pair) for pair in candidates], ["".join(pair) for pair in candidates]
     compounds = {}
-    for (_, second), two, one, cosine in zip(
+    for (first, second), two, one, cosine in zip(
         candidates, apart, joined, teacher.cosines(apart, joined)
     ):
-        if cosine >= _SAME_MEANING:
-            compounds |= {one: two} if second in rules.particles else {two: one}
+        if cosine < _SAME_MEANING:
+            continue
+        if second in rules.particles:
+            compounds[one] = two
+        elif words[one] >= pairs[first, second]:
+            compounds[two] = one
     return {**dict(sorted(compounds.items())), **rules.compounds}
 
 

@@ -150,7 +150,7 @@ class EntailmentJudge(_CrossEncoder):
         there = self._predict(pairs, apply_softmax=True).reshape(-1, 3)
         open_rows = np.flatnonzero(there[:, self._CONTRADICTION] < self._SURE)
         back = there.copy()
-        turned = [(pairs[i][1], pairs[i][0]) for i in open_rows]
+        turned = [(pairs[i][1], pairs[i][0]) for i in open_rows.tolist()]
         back[open_rows] = self._predict(turned, apply_softmax=True).reshape(-1, 3)
         contradiction = (there[:, self._CONTRADICTION] + back[:, self._CONTRADICTION]) / 2
         return Entailment(there[:, self._ENTAILMENT], back[:, self._ENTAILMENT], contradiction)
