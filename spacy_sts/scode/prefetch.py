@@ -1,4 +1,4 @@
-"""Asking the processor for memory ahead of its use, which numba has no function for."""
+"""Letting a kernel ask the processor for memory ahead of its use, which numba cannot do."""
 
 from typing import Any
 

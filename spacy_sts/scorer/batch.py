@@ -35,7 +35,8 @@ def _sums(
             counts[word] += 1
         for word in words:
             if counts[word] > 0:
-                mass, counts[word] = np.float32(word_mass(weights[word], counts[word])), 0
+                mass = np.float32(word_mass(weights[word], int(counts[word])))
+                counts[word] = 0
                 for d in range(len(total)):
                     total[d] += mass * vectors[word, d]
     return sums

@@ -230,7 +230,10 @@ def train(
             for node, name, anchor in anchors:
                 value = node.get_param(name)
                 value -= optimizer.learn_rate * schedule.decay * (value - anchor)
-        fitted = [*(layer.get_param(name).T for layer, name in parameters), model.get_param("W")]
+        fitted: list[Any] = [
+            *(layer.get_param(name).T for layer, name in parameters),
+            model.get_param("W"),
+        ]
         return scaling.convert(fitted, to_raw=True)
 
     return _head(thread_map(fit, range(len(head.weights.word_b))), head.meta)

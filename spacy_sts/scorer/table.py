@@ -83,7 +83,9 @@ class WordTable(StoredModel):
         arrays = self.arrays
         # Copies, so that the kernels see arrays of one type whichever of them a table has.
         return Relations(
-            *(np.array(arrays[name]) for name in ("synonyms", "antonyms", "hypernyms")),
+            np.array(arrays["synonyms"]),
+            np.array(arrays["antonyms"]),
+            np.array(arrays["hypernyms"]),
             np.array(arrays.get("swaps", ()), np.int64),
             np.array(arrays.get("verdicts", ()), np.uint8).reshape(-1, 2),
             classes.opposites,
@@ -157,7 +159,7 @@ class WordTable(StoredModel):
             seconds=4 * len(words) * self.dimensions * STEP_SECONDS,
         )
         if not found.weights.all():
-            bare = np.flatnonzero(found.weights == 0)
+            bare = np.flatnonzero(found.weights == 0).tolist()
             found.vectors[bare] = hashed_vectors([words[i] for i in bare], self.dimensions)
             found.weights[bare] = 1  # the table is scaled so that this is a typical word's
         return found

@@ -146,3 +146,35 @@ def test_an_edit_to_one_system_keeps_the_kernel_cache_of_another(tmp_path, monke
     assert cached_after_editing("cli") == []  # the first run compiles
     assert cached_after_editing("scorer") == ["vectors"]
     assert cached_after_editing("arrays") == []  # any kernel may call those of `arrays`
+
+
+def files_that_kernels_read(path, tree):
+    """The other files whose names this module's compiled functions use."""
+    files = {}
+    for _, name in imports(path, tree):
+        candidates = ("/".join(parts) + ".py" for parts in (name[1:], name[1:-1]))
+        if name[0] == "spacy_sts" and (file := next((c for c in candidates if c in MODULES), None)):
+            files[name[-1]] = file
+    for alias in (node for node in ast.walk(tree) if isinstance(node, ast.alias)):
+        if alias.asname and alias.name in files:
+            files[alias.asname] = files[alias.name]
+    for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
+        if any(ast.unparse(d).endswith(("kernel", "subroutine")) for d in function.decorator_list):
+            nodes = (node for statement in function.body for node in ast.walk(statement))
+            yield from (files[n.id] for n in nodes if isinstance(n, ast.Name) and n.id in files)
+
+
+def test_the_kernel_cache_watches_every_file_that_a_kernel_reads():
+    """Or else an edit to that file would leave the old code running."""
+    reads = {
+        (path, file)
+        for path, tree in MODULES.items()
+        for file in files_that_kernels_read(path, tree)
+    }
+    assert ("scorer/features/pairs.py", "scorer/features/columns.py") in reads
+    assert [
+        (path, file)
+        for path, file in reads
+        if package_of(file) not in (package_of(path), "arrays")
+        or "kernel" not in (ROOT / file).read_text("utf8")
+    ] == []

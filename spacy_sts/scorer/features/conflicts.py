@@ -9,7 +9,15 @@ from ...arrays.kernels import subroutine
 from .. import words as flag
 from ..words import Relations, Words
 from .gaps import CHANGED, KEPT, Gaps, count_facing, nth_facing
-from .relations import VALUE, are_opposites, have_one_value, holds, mean_the_same, swap_verdict
+from .relations import (
+    VALUE,
+    are_opposites,
+    have_one_value,
+    holds,
+    is_one_slip,
+    mean_the_same,
+    swap_verdict,
+)
 from .roles import is_negated
 from .sides import Side
 
@@ -55,6 +63,19 @@ def _are_interchangeable(words: Words, relations: Relations, x: int, y: int) -> 
 
 
 @subroutine
+def _are_other_names(words: Words, x: int, y: int, cosine: float) -> bool:
+    """Whether two words name different things, unlike "Syria" and "Syrian"."""
+    mine, theirs = words.flags[x], words.flags[y]
+    if mine & theirs & flag.UNKNOWN and not is_one_slip(words.letters, words.starts, x, y):
+        return True  # their vectors come from shared pieces, and say nothing
+    is_name = mine & (flag.UNKNOWN | flag.CODE) or words.names[x] > _IS_A_NAME
+    are_names = is_name and (theirs & (flag.UNKNOWN | flag.CODE) or words.names[y] > _IS_A_NAME)
+    if are_names and not (mine | theirs) & flag.FUNCTION:
+        return cosine < _CLOSE
+    return cosine < _CLOSE and (mine | theirs) & flag.LOOKALIKE > 0
+
+
+@subroutine
 def _substitution(
     words: Words,
     relations: Relations,
@@ -95,13 +116,10 @@ def _substitution(
         return ANTONYM
     if fit < 2 or _are_interchangeable(words, relations, x, y):
         return NONE
-    is_name = mine & (flag.UNKNOWN | flag.CODE) or words.names[x] > _IS_A_NAME
-    are_names = is_name and (theirs & (flag.UNKNOWN | flag.CODE) or words.names[y] > _IS_A_NAME)
-    if cosine < _CLOSE and ((are_names and not either & flag.FUNCTION) or either & flag.LOOKALIKE):
+    if _are_other_names(words, x, y, cosine):
         return NAME
-    return (
-        WORD if swap_verdict(relations, words.stems[x], words.stems[y])[1] > _CONTRADICTS else NONE
-    )
+    contradiction = swap_verdict(relations, words.stems[x], words.stems[y])[1]
+    return WORD if contradiction > _CONTRADICTS else NONE
 
 
 @subroutine

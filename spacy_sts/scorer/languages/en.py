@@ -144,7 +144,10 @@ RULES = Rules(
         in/out up/down on/off en/de en/dis in/de as/de ab/ad micro/macro inter/intra sub/super
         min/max brady/tachy endo/exo homo/hetero mono/poly uni/multi white/black"""
     ),
-    compounds={"the us": "the u.s.", "e mail": "email", "no one": "nobody", "any more": "anymore"},
+    compounds={
+        **{"the us": "the u.s.", "e mail": "email", "no one": "nobody", "any more": "anymore"},
+        **{v + p: f"{v} {p}" for v in words("log sign opt") for p in words("in out on off")},
+    },
     particles=words("in out up down on off back over"),
     openings=groups(
         """Hi,|Hello,|Hey,|Hi there,|Hello everyone,|Hey guys,|Dear team,|Good morning,

@@ -8,7 +8,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import count, pairwise
+from itertools import chain, count, pairwise
 from re import finditer
 
 import numpy as np
@@ -28,7 +28,7 @@ _SENTENCE_MARKS = ".,?!;:"
 
 def unit_spellings(rules: Rules) -> dict[str, str]:
     """Return each name and abbreviation of a unit, with the name that it is read as."""
-    spellings = {}
+    spellings: dict[str, str] = {}
     for line in filter(None, rules.units):
         names, _, abbreviations = (part.split() for part in line.partition(":"))
         spellings |= {name: name for name in names} | dict.fromkeys(abbreviations, names[0])
@@ -44,8 +44,14 @@ class _ChunkMemo(dict[str, tuple[str, ...]]):
         self.characters = 0
 
     def __missing__(self, chunk: str) -> tuple[str, ...]:
-        atoms = self._lexicon.atoms_of(chunk)
-        self.starters.update(filter(self._lexicon.values.starts_value, atoms))
+        lexicon = self._lexicon
+        bare = chunk.rstrip(_SENTENCE_MARKS)
+        word = bare.lower()
+        if bare.isalpha() and bare.isascii() and word not in lexicon.irregular:
+            atoms: tuple[str, ...] = (word,)  # the usual chunk: one plain word
+        else:
+            atoms = tuple(atom.text for atom in lexicon.atoms_of(chunk))
+            self.starters.update(filter(lexicon.values.starts_value, atoms))
         self.characters += len(chunk)
         self[chunk] = atoms
         return atoms
@@ -63,19 +69,13 @@ class Lexicon:
         spellings = {**(compounds or {}), **rules.phrases}
         self._split = {word: parts.split() for word, parts in spellings.items() if " " not in word}
         self._joined = {tuple(k.split()): v.split() for k, v in spellings.items() if " " in k}
-        self._irregular = {*rules.spellings, *rules.numbers, *rules.magnitudes, *self._split, "no"}
+        # The words of plain letters that may be read as something else, or may start a value.
+        self.irregular = {*rules.spellings, *rules.numbers, *rules.magnitudes, *self._split, "no"}
+        self.irregular |= {word.lower() for word in self.values.starters}
         self._memo = _ChunkMemo(self)
 
-    def atoms_of(self, chunk: str) -> tuple[str, ...]:
-        """Return the texts of `_placed_atoms`, quickly for the usual chunk: one plain word."""
-        bare = chunk.rstrip(_SENTENCE_MARKS)
-        if bare.isalpha() and bare.isascii() and bare not in self.chunks.cased_units:
-            word = bare.lower()
-            if word not in self._irregular:
-                return (word,)
-        return tuple(atom.text for atom in self._placed_atoms(chunk))
-
-    def _placed_atoms(self, chunk: str) -> list[Atom]:
+    def atoms_of(self, chunk: str) -> list[Atom]:
+        """Return the atoms of a chunk, with the table's compounds split."""
         return [
             Atom(part, start, end)
             for text, start, end in self.chunks.read(chunk)
@@ -87,7 +87,7 @@ class Lexicon:
         memo = self._memo
         if memo.characters > _MEMO_CHARACTERS:
             memo = self._memo = _ChunkMemo(self)
-        words = [atom for chunk in text.split() for atom in memo[chunk]]
+        words = list(chain.from_iterable(map(memo.__getitem__, text.split())))
         has_phrase = not self._joined.keys().isdisjoint(pairwise(words))
         if has_phrase or not memo.starters.isdisjoint(words):
             atoms, words, done = words, [], 0
@@ -104,7 +104,7 @@ class Lexicon:
         atoms = [
             Atom(atom.text, chunk.start + atom.start, chunk.start + atom.end)
             for chunk in chunks
-            for atom in self._placed_atoms(chunk.text)
+            for atom in self.atoms_of(chunk.text)
         ]
         strings = [atom.text for atom in atoms]
         starters = set(filter(self.values.starts_value, strings))

@@ -67,14 +67,14 @@ class ValueReader:
         endings = "|".join(rules.ordinal_endings) or "(?!)"
         self._ordinal = re.compile(rf"(\d{{1,4}})(?:{endings})")
         cased = [unit for unit in units if unit != unit.lower()]
-        self._starters = {*rules.numbers, *rules.magnitudes, *rules.months, *cased, "M"}
-        self._starters |= {*_CURRENCIES, *_SIGNS, "'", '"', BOUNDARY, *rules.negation_particles}
+        self.starters = {*rules.numbers, *rules.magnitudes, *rules.months, *cased, "M"}
+        self.starters |= {*_CURRENCIES, *_SIGNS, "'", '"', BOUNDARY, *rules.negation_particles}
         self._longest_number = max((len(name.split()) for name in rules.numbers), default=1)
-        self._starters |= {word for word, role in rules.connectives.items() if role == "minus"}
+        self.starters |= {word for word, role in rules.connectives.items() if role == "minus"}
 
     def starts_value(self, atom: str) -> bool:
         """Whether `read` must be called at this atom. Any other stands for itself."""
-        return atom in self._starters or atom.lstrip("-")[:1].isdigit()
+        return atom in self.starters or atom.lstrip("-")[:1].isdigit()
 
     def read(self, atoms: Sequence[str], i: int, text: str) -> tuple[int, int, list[Reading]]:
         """Read the value at atom i. Returns the range of atoms that it takes up, and its words.
@@ -100,7 +100,7 @@ class ValueReader:
             return atom if following.isdisjoint(self._rules.negation) else ""
         if (rank := self._ordinal.fullmatch(atom)) and int(rank[1]) in self._ordinal_names:
             return self._ordinal_names[int(rank[1])]
-        return atom.removesuffix(PREFIX).lower() if atom in self._starters else atom
+        return atom.removesuffix(PREFIX).lower() if atom in self.starters else atom
 
     def _sign(self, sign: str, before: str, after: str, text: str) -> str:
         if sign == "no.":
