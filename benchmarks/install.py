@@ -36,6 +36,11 @@ spacy.blank("en")
 print(plugin / (time.perf_counter() - start - plugin))
 """
 
+LARGE_JOB = """
+import spacy
+spacy.blank("en").add_pipe("sts").pairs(["A man is slicing an onion."] * 1000, ["He cuts it."] * 1000)
+"""
+
 arguments(__doc__)
 with tempfile.TemporaryDirectory() as folder:
 
@@ -48,15 +53,17 @@ with tempfile.TemporaryDirectory() as folder:
         python = Path(folder, name, "bin", "python")
         run(sys.executable, "-m", "venv", name)
         run(python, "-m", "pip", "install", "--quiet", source)
-        scored, seconds = timed(
-            run, python.with_name("spacy-sts"), "score", ROOT / "assets/pairs.csv"
-        )
-        print(f"From {name}, first run in {seconds:.0f} s: {scored.splitlines()[1]}")
+        command = python.with_name("spacy-sts"), "score", ROOT / "assets/pairs.csv"
+        scored, first = timed(run, *command)
+        later = statistics.median(timed(run, *command)[1] for _ in range(3))
+        print(f"From {name}, {first:.1f} s and later {later:.1f} s: {scored.splitlines()[1]}")
+        report("The first run / a later one", first / later, at_most=1.5)
         installed = run(python, "-m", "pip", "freeze").lower()
         assert not any(f"{heavy}==" in installed for heavy in ("torch", "dask", "nltk"))
 
     def median(code):
         return statistics.median(float(run(python, "-c", code)) for _ in range(9))
 
+    print(f"The first large job, which compiles: {timed(run, python, '-c', LARGE_JOB)[1]:.0f} s")
     report("Adding sts and scoring a pair / importing spaCy", median(START_UP), at_most=1)
     report("The plugin / importing spaCy and a blank pipeline", median(OVERHEAD), at_most=0.05)

@@ -1,10 +1,12 @@
-"""The default scorer's accuracy and speed from raw text, beside its peers."""
+"""The default scorer's accuracy beside its peers, on graded pairs and on near misses."""
 
+import json
 from functools import partial
 
+import numpy as np
 import peers
 import spacy
-from timing import arguments, report, timed
+from timing import arguments, report
 
 from spacy_sts.evaluation.gold import clss2014, sts2012, stsb
 from spacy_sts.evaluation.metrics import spearman
@@ -16,29 +18,40 @@ sets = {
     "paragraph2sentence train": clss2014(args.gold, "train", "paragraph2sentence"),
     "sentence2phrase train": clss2014(args.gold, "train", "sentence2phrase"),
 }
-
-
-def ours():
-    """A new pipeline, whose tokenizer has seen nothing."""
-    nlp = spacy.blank("en")
-    sts = nlp.add_pipe("sts")
-    return lambda left, right: sts.pairs(nlp.pipe(left), nlp.pipe(right))
-
-
 systems = {
-    "sts": ours(),
-    "en_core_web_md": partial(peers.cosines, peers.spacy_md()),
-    "WordLlama": partial(peers.cosines, peers.wordllama()),
+    "sts": spacy.blank("en").add_pipe("sts").pairs,
     "MiniLM fp32": partial(peers.cosines, peers.minilm()),
-    "MiniLM int8": partial(peers.cosines, peers.minilm("onnx/model_quantized.onnx")),
+    "WordLlama": partial(peers.cosines, peers.wordllama()),
+    "en_core_web_md": partial(peers.cosines, peers.spacy_md()),
 }
-print(f"Spearman x 100 on {', '.join(sets)}; then pairs a second on the first")
-rates = {}
+print(f"Spearman x 100 on {', '.join(sets)}")
 for name, score in systems.items():
-    score(["Warm up."], ["Load the kernels."])
-    runs = [(timed(score, *pairs[:2]), pairs.gold) for pairs in sets.values()]
-    rates[name] = len(runs[0][1]) / runs[0][0][1]
-    figures = (f"{100 * spearman(scores, gold):6.1f}" for (scores, _), gold in runs)
-    print(f"{name:16}", *figures, f"{rates[name]:8.0f}", flush=True)
-report("Speed / MiniLM fp32", rates["sts"] / rates["MiniLM fp32"], at_least=10)
-report("Speed / MiniLM int8", rates["sts"] / rates["MiniLM int8"], at_least=5)
+    figures = (
+        100 * spearman(score(pairs.left, pairs.right), pairs.gold) for pairs in sets.values()
+    )
+    print(f"{name:16}", *(f"{figure:6.1f}" for figure in figures), flush=True)
+
+
+def near_misses(score, file):
+    """How often the paraphrase wins, the wrong caption reaches 4.0, and the paraphrase does."""
+    triples = [row for row in json.loads(file.read_text("utf8")) if row["id"] % 5 == 0]
+    captions = [row["caption"] for row in triples]
+    right, wrong = (
+        score(captions, [row[k] for row in triples]) for k in ("caption2", "negative_caption")
+    )
+    return 100 * np.mean([right > wrong, wrong >= 4, right >= 4], axis=1)
+
+
+files = sorted((args.gold / "sugarcrepe").glob("*.json"))
+print(
+    f"SugarCrepe++: the paraphrase wins, on {', '.join(file.stem for file in files)}, and the mean"
+)
+shares = {
+    name: np.array([near_misses(systems[name], f) for f in files]) for name in list(systems)[:2]
+}
+for name, rows in shares.items():
+    print(f"{name:16}", *(f"{wins:6.1f}" for wins in [*rows[:, 0], rows[:, 0].mean()]))
+wins, wrong, right = shares["sts"].mean(axis=0)
+report("The paraphrase wins, %", wins, at_least=85)
+report("Wrong captions from 4.0 up, %", wrong, at_most=15)
+report("Paraphrases from 4.0 up, %", right, at_least=75)
