@@ -120,6 +120,15 @@ def test_a_stored_index_keeps_every_text_and_can_grow(tmp_path):
         assert (hit.id, hit.text, hit.score) == (id_, text, 5)
 
 
+def test_a_table_with_compounds_swaps_and_lookalikes():
+    sample = STORED / "2" / "table"
+    sts = spacy.blank("en").add_pipe("sts", config={"model": str(sample / "scorer")})
+    left, right, scores = zip(*expected_of(sample))
+    assert sts.pairs(left, right) == close_to(scores, "sts")
+    table = sts.stored.table
+    assert table.meta["compounds"] and table.lookalikes and len(table.relations.swaps)
+
+
 def test_each_kind_has_a_sample_of_its_present_version():
     def formats(manifest):
         yield manifest["kind"], manifest["version"]

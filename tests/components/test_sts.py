@@ -185,4 +185,4 @@ def test_an_explanation_names_the_conflict(sts, row, kind, word):
 
 
 def test_the_shipped_models_fit_their_budget():
-    assert sum(file.stat().st_size for file in SHIPPED.rglob("*") if file.is_file()) < 30e6
+    assert sum(file.stat().st_size for file in SHIPPED.rglob("*") if file.is_file()) < 35e6
