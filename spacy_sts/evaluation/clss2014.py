@@ -106,9 +106,9 @@ def _variant_rows(level: TaskLevel, source: Source) -> Iterator[Row]:
 def further_rows(level: TaskLevel, sources: Sequence[Source]) -> Iterator[Row]:
     """Run what the paper does not have. sources: language models, the largest last."""
     for source in sources[:-1]:
-        train = level.substitutes("train", source, skip_stop_words=False)
-        figures = level.points("train", train, _SUBSTITUTE_DIMENSIONS[level.name])
-        yield f"substitutes, {_size_of(source)}", {"train": figures}
+        train, test = (level.substitutes(split, source, skip_stop_words=False) for split in SPLITS)
+        result = level.scode(train, test, _SUBSTITUTE_DIMENSIONS[level.name])
+        yield f"substitutes, {_size_of(source)}", result
     yield from _variant_rows(level, sources[-1])
     train, test = (level.words(level.docs[split], input="syntax") for split in SPLITS)
     yield "syntax", level.scode(train, test, _WORD_DIMENSIONS)
