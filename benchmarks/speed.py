@@ -30,6 +30,8 @@ def seconds_of(function, *arguments):
     return timed(function, *arguments)[1]
 
 
+# Enough distinct words that every kernel is compiled.
+new_pipeline().get_pipe("sts").pairs(list(map(str, range(25_000))), ["Compile."] * 25_000)
 wordllama, int8 = peers.wordllama(), peers.minilm("onnx/model_quantized.onnx")
 peers.cosines(wordllama, *WARM_UP)
 test = stsb(args.gold, "test")

@@ -158,7 +158,7 @@ class WordTable(StoredModel):
             np.frombuffer("".join(words).encode("utf-32-le", "replace"), np.uint32),
             seconds=4 * len(words) * self.dimensions * STEP_SECONDS,
         )
-        if not found.weights.all():
+        if np.count_nonzero(found.weights) < len(words):
             bare = np.flatnonzero(found.weights == 0).tolist()
             found.vectors[bare] = hashed_vectors([words[i] for i in bare], self.dimensions)
             found.weights[bare] = 1  # the table is scaled so that this is a typical word's

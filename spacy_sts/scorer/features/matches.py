@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays.dense import dot
-from ...arrays.kernels import allocating_subroutine, subroutine
+from ...arrays.kernels import subroutine
 from ..words import FUNCTION, NEGATION, NUMBER, UNKNOWN, Relations, Words
 from . import columns as col
 from .relations import bigram_overlap, first_from, holds
@@ -32,19 +32,23 @@ def _is_opposed(
     return False
 
 
-@allocating_subroutine
+@subroutine
 def describe_types(
-    words: Words, relations: Relations, cosines: np.ndarray, own: Side, other: Side
-) -> np.ndarray:
-    """Return the word features that do not depend on a word's place, for each type."""
-    out = np.zeros((len(own.types), col.FREQUENCY + 1), np.float32)
+    words: Words,
+    relations: Relations,
+    cosines: np.ndarray,
+    own: Side,
+    other: Side,
+    rows: np.ndarray,
+) -> None:
+    """Fill the word features that do not depend on a word's place, in rows that are still 0."""
     total, stems = own.sums[TOTAL], words.stems
     own_length = np.sqrt(dot(total, total)) + 1e-6
     other_length = np.sqrt(dot(other.sums[TOTAL], other.sums[TOTAL])) + 1e-6
     # With little left over, its direction means little.
     rest_length = np.sqrt(dot(other.sums[REMAINDER], other.sums[REMAINDER])) + 0.1
     for t in range(len(own.types)):
-        word, row = own.types[t], out[t]
+        word, row = own.types[t], rows[own.firsts[t]]
         stem, flags = stems[word], words.flags[word]
         match, best, second = other.types[0], np.float32(0), np.float32(0)
         spelt, ratio, toward_sum, toward_rest = np.float32(0), 0.0, 0.0, 0.0
@@ -91,4 +95,7 @@ def describe_types(
         row[col.IS_NEGATION] = flags & NEGATION > 0
         row[col.IS_FUNCTION] = flags & FUNCTION > 0
         row[col.IS_UNKNOWN] = flags & UNKNOWN > 0
-    return out
+    for i in range(len(rows)):
+        first = own.firsts[own.local[i]]
+        for f in range(rows.shape[1] if first < i else 0):
+            rows[i, f] = rows[first, f]

@@ -6,7 +6,7 @@ transposition if the other text has Y, M and X. Whether the meaning changes depe
 
 import numpy as np
 
-from ...arrays.kernels import allocating_subroutine, subroutine
+from ...arrays.kernels import subroutine
 from .. import words as flag
 from ..words import Relations, Words
 from .conflicts import NUMBER, ROLE
@@ -67,7 +67,7 @@ def _changes_roles(
     )
 
 
-@allocating_subroutine
+@subroutine
 def mark_transpositions(
     words: Words,
     relations: Relations,
@@ -75,10 +75,10 @@ def mark_transpositions(
     other: Side,
     states: np.ndarray,
     marks: np.ndarray,
-) -> np.ndarray:
-    """Mark the phrases whose roles are swapped. Returns whether each token is transposed at all."""
+    transposed: np.ndarray,
+) -> None:
+    """Mark the phrases whose roles are swapped, and set `transposed` to 1 for all that moved so."""
     n, partners = len(states), side.partners
-    transposed = np.zeros(n, np.bool_)
     middle = 0
     for x in range(n):
         if x < middle or states[x] != KEPT:
@@ -105,6 +105,5 @@ def mark_transpositions(
             is_conflict = _changes_roles(words, relations, side, x, middle, last, end)
             for i in range(x, end):
                 if (i < middle or i >= last) and not side.flags[i] & flag.DETERMINER:
-                    transposed[i] = True
+                    transposed[i] = 1
                     marks[i] = ROLE if is_conflict else marks[i]
-    return transposed

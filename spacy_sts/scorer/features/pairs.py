@@ -43,21 +43,20 @@ def _cosine(x: np.ndarray, y: np.ndarray) -> float:
     return dot(x, y) / np.sqrt(dot(x, x) * dot(y, y) + 1e-12)
 
 
-@allocating_subroutine
-def _word_cosines(
-    vectors: np.ndarray, a: np.ndarray, b: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the (a, b) cosines and their transpose. Only a word and itself reach 1."""
-    forward, backward = np.ones((len(a), len(b)), np.float32), np.ones((len(b), len(a)), np.float32)
+@subroutine
+def _fill_cosines(
+    vectors: np.ndarray, a: np.ndarray, b: np.ndarray, forward: np.ndarray, backward: np.ndarray
+) -> None:
+    """Fill in the (a, b) cosines and their transpose. Only a word and itself reach 1."""
     for s in range(len(a)):
         for t in range(len(b)):
+            cosine = np.float32(1)
             if a[s] != b[t]:
                 cosine = min(dot(vectors[a[s]], vectors[b[t]]), np.float32(0.9999))
-                forward[s, t] = backward[t, s] = cosine
-    return forward, backward
+            forward[s, t] = backward[t, s] = cosine
 
 
-@allocating_subroutine
+@subroutine
 def _describe_text(
     words: Words,
     relations: Relations,
@@ -81,10 +80,10 @@ def _describe_text(
     mark_substitutions(words, relations, cosines, own, other, gaps, other_gaps, marks)
     mark_values(words, own, other, gaps, other_gaps, marks)
     mark_negations(words, relations, cosines, own, other, gaps, other_gaps, marks)
-    transposed = mark_transpositions(words, relations, own, other, gaps.states, marks)
+    mark_transpositions(words, relations, own, other, gaps.states, marks, rows[:, col.TRANSPOSED])
     has_conflict = False
     for i in range(len(marks)):
-        rows[i, col.TRANSPOSED], rows[i, col.CONFLICT] = transposed[i], marks[i] > 0
+        rows[i, col.CONFLICT] = marks[i] > 0
         has_conflict |= marks[i] > 0
     return has_conflict
 
@@ -130,7 +129,9 @@ def describe(
         x, y = texts[first], texts[second]
         a = read_side(words, ids[offsets[x] : offsets[x + 1]], places, out.partners[start:middle])
         b = read_side(words, ids[offsets[y] : offsets[y + 1]], places, out.partners[middle:end])
-        forward, backward = _word_cosines(words.vectors, a.types, b.types)
+        forward = np.empty((len(a.types), len(b.types)), np.float32)
+        backward = np.empty((len(b.types), len(a.types)), np.float32)
+        _fill_cosines(words.vectors, a.types, b.types, forward, backward)
         fill_sums(words.vectors, forward, a)
         fill_sums(words.vectors, backward, b)
         link_tokens(forward, a, b, by_context)

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ...arrays.dense import dot
-from ...arrays.kernels import allocating_subroutine, subroutine
+from ...arrays.kernels import subroutine
 from ..words import Relations, Words
 from . import columns as col
 from .matches import describe_types
-from .roles import is_negated, slot_likeness, swapped_roles
+from .roles import is_negated, mark_swapped, slot_likeness
 from .sides import TOTAL, Side
 
 
@@ -36,7 +36,7 @@ def _summarise(rows: np.ndarray, shares: np.ndarray, summary: np.ndarray) -> Non
     summary[col.SWAPPED_SHARE] = np.sqrt(summary[col.SWAPPED_SHARE])
 
 
-@allocating_subroutine
+@subroutine
 def describe_places(
     words: Words,
     relations: Relations,
@@ -48,17 +48,16 @@ def describe_places(
     shares: np.ndarray,
 ) -> None:
     """Fill one text's part of `Features.words`, `.texts` and `.shares`, but for its changes."""
-    by_type = describe_types(words, relations, cosines, own, other)
+    describe_types(words, relations, cosines, own, other, rows)
     local, theirs, n, m = own.local, other.local, len(own.local), len(other.local)
-    swapped = swapped_roles(cosines, local, theirs, own.flags, own.slots, other.slots, own.partners)
+    swapped = rows[:, col.SWAPPED]
+    mark_swapped(cosines, local, theirs, own.flags, own.slots, other.slots, own.partners, swapped)
     weight, rest = 1e-6, 0.0
     for t in range(len(own.types)):
         weight += own.mass[t]
         rest += own.rest[t]
     for i in range(n):
         t, j, row = local[i], own.partners[i], rows[i]
-        for f in range(by_type.shape[1]):
-            row[f] = by_type[t, f]
         shares[i] = own.mass[t] / own.counts[t] / weight
         row[col.SHARE] = np.sqrt(shares[i])
         row[col.EARLINESS] = 1 / (1 + i)
@@ -71,7 +70,6 @@ def describe_places(
         row[col.AFTER] = slot_likeness(cosines, local, theirs, after_i, after_j)
         row[col.SLOT] = slot_likeness(cosines, local, theirs, own.slots[i], other.slots[j])
         row[col.DISTANCE] = abs((i + 0.5) / n - (j + 0.5) / m)
-        row[col.SWAPPED] = swapped[i]
         row[col.NEGATED] = is_negated(own.flags, i) != is_negated(other.flags, j)
         summary[col.ORDER_KEPT] += (own.partners[i - 1] == j - 1 if i else j == 0) / n
     _summarise(rows, shares, summary)

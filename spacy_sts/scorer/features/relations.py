@@ -13,14 +13,13 @@ _LONGEST_PREFIXES = 11  # letters in both together, which then fit one number
 @subroutine
 def first_from(keys: np.ndarray, key: int) -> int:
     """Return the first position in a sorted array that holds `key` or more."""
-    low, high = 0, len(keys)
-    while low < high:
-        middle = (low + high) // 2
-        if keys[middle] < key:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+    # With no branch on the keys, which a processor would guess wrong half of the time.
+    low, size = 0, len(keys)
+    while size > 1:
+        half = size >> 1
+        low += half * int(keys[low + half - 1] < key)
+        size -= half
+    return low + int(size == 1 and keys[low] < key)
 
 
 @subroutine

@@ -50,8 +50,8 @@ def slot_likeness(
     return cosines[own[i], other[j]]
 
 
-@allocating_subroutine
-def swapped_roles(
+@subroutine
+def mark_swapped(
     cosines: np.ndarray,
     own: np.ndarray,
     other: np.ndarray,
@@ -59,21 +59,21 @@ def swapped_roles(
     slots: np.ndarray,
     other_slots: np.ndarray,
     partners: np.ndarray,
-) -> np.ndarray:
-    """Return whether each word of one text stands in another word's slot, and that one in its."""
-    moved = np.zeros(len(own), np.bool_)
-    for i in range(len(own)):
+    swapped: np.ndarray,
+) -> None:
+    """Set `swapped` to 1 where a word stands in another word's slot, and that one in its."""
+
+    def has_moved(i: int) -> bool:
         j = partners[i]
         if j < 0 or flags[i] & DETERMINER or (slots[i] >= 0 and flags[slots[i]] & CONJUNCTION):
-            continue
-        if cosines[own[i], other[j]] > _SAME_WORD:
-            moved[i] = slot_likeness(cosines, own, other, slots[i], other_slots[j]) < 0.9
-    swapped = np.zeros(len(own), np.bool_)
+            return False
+        is_same = cosines[own[i], other[j]] > _SAME_WORD
+        return is_same and slot_likeness(cosines, own, other, slots[i], other_slots[j]) < 0.9
+
     for i in range(len(own)):
-        for k in range(i + 1, min(i + _REACH, len(own)) if moved[i] else 0):
-            if moved[k] and own[i] != own[k]:
+        for k in range(i + 1, min(i + _REACH, len(own)) if has_moved(i) else 0):
+            if own[i] != own[k] and has_moved(k):
                 there = slot_likeness(cosines, own, other, slots[i], other_slots[partners[k]])
                 back = slot_likeness(cosines, own, other, slots[k], other_slots[partners[i]])
                 if min(there, back) > 0.5:
-                    swapped[i] = swapped[k] = True
-    return swapped
+                    swapped[i] = swapped[k] = 1

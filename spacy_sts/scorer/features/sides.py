@@ -14,6 +14,7 @@ class Side(NamedTuple):
 
     # For each type.
     types: np.ndarray  # its row in `Words`
+    firsts: np.ndarray  # the position of its first token
     counts: np.ndarray
     mass: np.ndarray  # its weight in the sum
     rest: np.ndarray  # the part of that weight which the other text leaves unmatched
@@ -42,12 +43,12 @@ def read_side(words: Words, ids: np.ndarray, places: np.ndarray, partners: np.nd
 
     places: scratch space with a cell for every word, which is all -1 before and after.
     """
-    integers, floats = np.zeros((4, len(ids)), np.int64), np.zeros((2, len(ids)), np.float32)
+    integers, floats = np.zeros((5, len(ids)), np.int64), np.zeros((2, len(ids)), np.float32)
     types, counts, local, flags = integers[0], integers[1], integers[2], integers[3]
-    n = 0
+    firsts, n = integers[4], 0
     for i in range(len(ids)):
         if places[ids[i]] < 0:
-            places[ids[i]], types[n] = n, ids[i]
+            places[ids[i]], types[n], firsts[n] = n, ids[i], i
             n += 1
         local[i], flags[i], partners[i] = places[ids[i]], words.flags[ids[i]], -1
         counts[local[i]] += 1
@@ -57,7 +58,7 @@ def read_side(words: Words, ids: np.ndarray, places: np.ndarray, partners: np.nd
         mass[t] = word_mass(words.weights[types[t]], counts[t])
     sums = np.zeros((4, words.vectors.shape[1]), np.float32)
     slots = find_slots(flags)
-    return Side(types[:n], counts[:n], mass, rest, ids, local, flags, slots, partners, sums)
+    return Side(types[:n], firsts, counts[:n], mass, rest, ids, local, flags, slots, partners, sums)
 
 
 @subroutine

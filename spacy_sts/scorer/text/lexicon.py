@@ -69,6 +69,7 @@ class Lexicon:
         spellings = {**(compounds or {}), **rules.phrases}
         self._split = {word: parts.split() for word, parts in spellings.items() if " " not in word}
         self._joined = {tuple(k.split()): v.split() for k, v in spellings.items() if " " in k}
+        self._phrase_openers = {first for first, _ in self._joined}
         # The words of plain letters that may be read as something else, or may start a value.
         self.irregular = {*rules.spellings, *rules.numbers, *rules.magnitudes, *self._split, "no"}
         self.irregular |= {word.lower() for word in self.values.starters}
@@ -123,7 +124,9 @@ class Lexicon:
     ) -> list[tuple[int, int, list[Reading]]]:
         """Return each range of atoms that is read as other words, with those words, in order."""
         padded, rewrites, done = atoms + _LOOKAHEAD, [], 0
-        for i, atom in enumerate(atoms):
+        openers = self._phrase_openers if has_phrase else ()
+        for i in [i for i, atom in enumerate(atoms) if atom in starters or atom in openers]:
+            atom = atoms[i]
             if i < done:
                 continue
             if has_phrase and (joined := self._joined.get((atom, padded[i + 1]))):

@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA
 from spacy_sts.scorer import words as flag
 from spacy_sts.scorer.batch import Batch
 from spacy_sts.scorer.features.columns import NAMES
+from spacy_sts.scorer.features.relations import first_from
 from spacy_sts.training.scorer.relations import with_swaps
 from spacy_sts.training.scorer.swaps import Swap
 
@@ -386,3 +387,9 @@ def test_shares_and_text_vectors(described):
     vectors = texts[0].batch.vectors()
     expected = [cosine(a.sum, b.sum) for a, b in zip(texts[::2], texts[1::2])]
     assert (vectors[::2] * vectors[1::2]).sum(axis=1) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("size", range(10))
+def test_the_binary_search(size):
+    keys, wanted = np.arange(size) // 2 * 2, range(-1, size + 2)
+    assert [first_from(keys, key) for key in wanted] == np.searchsorted(keys, wanted).tolist()
