@@ -197,8 +197,14 @@ class ScodeSimilarity(Component):
         normalisation = "text" if meta["input"] == "substitutes" else meta["normalisation"]
         if isinstance(word, Token):
             span = word.doc[word.i : word.i + 1]
-            terms = read_terms(self._texts([span]), normalisation)
-            term = terms.strings[0]
+            splitting = Splitting(meta["lang"], whole=rows)
+            terms = read_terms(self._texts([span]), normalisation, splitting=splitting)
+            if len(terms.ids) != 1:
+                raise InputError(
+                    f"The token {word.text!r} holds {len(terms.ids)} words, and a point is for one. "
+                    "Pass a token that is neither whitespace nor merged, or one word as a string."
+                )
+            term = terms.strings[terms.ids[0]]
         else:
             term = normalise(word, normalisation)
         if term not in rows:

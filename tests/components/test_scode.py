@@ -146,6 +146,9 @@ def test_most_similar_ranks_the_fitted_words():
     assert len(scode.most_similar("soup", k=1000)) == len(cosines)
     with pytest.raises(ValueError, match="'the' is not among"):
         scode.most_similar("the")
+    for token, count in zip(Doc(nlp.vocab, ["hot soup", "\n"]), (2, 0)):
+        with pytest.raises(ValueError, match=f"holds {count} words"):
+            scode.most_similar(token)
 
 
 def test_most_similar_lists_no_arcs(new_parser):
