@@ -137,7 +137,11 @@ RULES = Rules(
         credit credited/debit debited|deposit/withdraw withdrawal|gross/net|profit gain/loss
         landlord lessor/tenant lessee|employer/employee|licensor/licensee|plaintiff/defendant
         mandatory required/optional|loud/quiet|read/write|upgrade/downgrade|pass passed/fail failed
-        succeed succeeded success/fail failed failure|arrive arrival arrives/depart departure departs"""
+        succeed succeeded success/fail failed failure|arrive arrival arrives/depart departure departs
+        febrile/afebrile|symptomatic/asymptomatic|typical/atypical|septic/aseptic|aerobic/anaerobic
+        symmetric symmetrical/asymmetric asymmetrical|synchronous sync/asynchronous async
+        qd/qod/bid/tid/qid/prn
+        est edt/cst cdt/mst mdt/pst pdt/utc gmt/cet cest/ist/jst/aest aedt"""
     ),
     opposite_prefixes=words(
         """/un /non /dis /in /im /il /ir /de /mis /anti hypo/hyper over/under pre/post in/ex im/ex
