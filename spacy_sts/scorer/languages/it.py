@@ -3,7 +3,6 @@
 from .building import solid_numbers, units
 from .rules import Rules, groups, numbered, variants, words
 
-# "Sei" is also "you are", and "venti" is "winds". A changed number is the worse thing to miss.
 _SMALL = numbered(
     """zero uno due tre quattro cinque sei sette otto nove dieci undici dodici tredici quattordici
     quindici sedici diciassette diciotto diciannove venti trenta quaranta cinquanta sessanta settanta
@@ -31,7 +30,8 @@ RULES = Rules(
     spaced_thousands=True,
     day_first=True,
     numbers={
-        **{name: n for name, n in _NUMBERS.items() if name != "uno"},  # it is an article too
+        # "Uno" is also an article, and "sei" is "you are". They keep their spelling, as quantities.
+        **{name: n for name, n in _NUMBERS.items() if name not in ("uno", "sei")},
         **{f"{name[:-1]}è": n for name, n in _NUMBERS.items() if n > 20 and name.endswith("tre")},
     },
     magnitudes=numbered(
@@ -43,7 +43,7 @@ RULES = Rules(
         non{o,a} decim{o,a}""",
         range(1, 11),
     ),
-    quantities=numbered("mezz{o,a}/metà un{,o,a} doppi{o,a} tripl{o,a}", [0.5, 1, 2, 3]),
+    quantities=numbered("mezz{o,a}/metà un{,o,a} doppi{o,a} tripl{o,a} sei", [0.5, 1, 2, 3, 6]),
     connectives={"un": "a", "una": "a", "per": "per", "virgola": "point"},
     units=units(
         """dollars=dollar{i,o}|euros=euro|cents=centesim{i,o}|percent=% percento|degrees=grad{i,o}: °

@@ -15,7 +15,7 @@ from ..typos import Speller
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _COMMON = 30  # once in a million words. Rarer forms are often misspellings themselves.
 _SHORTEST_STEM = 5
-_LEAST_STEM_SHARE = 0.65  # of the letters of each of two forms of one word
+_LEAST_STEM_SHARE = 0.6  # of the letters of each of two forms of one word
 _SHORTEST_PART = 3
 _LETTER_BONUS = 6  # a part's letter counts as a factor of four in frequency, up to six letters
 _LEAST_PART = 62  # so that a part of three letters must be as common as "Amt" or "Tür"

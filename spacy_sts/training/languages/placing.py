@@ -85,11 +85,12 @@ class Placer:
         taught = np.zeros((len(units.spellings), anchors.taught.shape[1]), np.float32)
         asked = list(units.asked)
         taught[asked] = anchors.centred(teacher.encode(list(units.asked.values())))
-        self._taught = taught[units.lemmas]
-        nearest = anchors.nearest(taught[asked]).tocoo()
+        # A form may be a word of its own as well: "pedido" is both "asked" and "an order".
+        self._taught = unit(taught + taught[units.lemmas])
+        nearest = anchors.nearest(self._taught[asked]).tocoo()
         places = np.array(asked)[nearest.row], nearest.col
         shape = len(taught), len(anchors.rows)
-        self._nearest = sparse.csr_array((nearest.data, places), shape)[units.lemmas]
+        self._nearest = sparse.csr_array((nearest.data, places), shape)
         cells = [
             (weight, i, anchors.index[english])
             for i, lemma in enumerate(units.lemmas.tolist())

@@ -12,14 +12,14 @@ from ...scorer.multilingual.forms import unaccented
 from .words import WordList
 
 _LEMMAS = 20_000  # the teacher is asked about so many
-_FREQUENT_FORMS = 2_000  # these may move away from their lemma, as the forms of "to be" must
+_FREQUENT_FORMS = 3_500  # these may move away from their lemma, as the forms of "to be" must
 
 
 class Units(NamedTuple):
     """The lemmas, and after them the frequent forms. Each array has a row for each unit."""
 
     spellings: list[str]
-    asked: dict[int, str]  # the lemmas that go to the teacher, each with its usual capital
+    asked: dict[int, str]  # those that go to the teacher, a lemma with its usual capital
     lemmas: np.ndarray  # the unit of its lemma
     frequencies: np.ndarray  # of all the forms of its lemma
     is_fixed: np.ndarray  # the rules name it, so it keeps its row
@@ -77,7 +77,7 @@ def choose_units(words: WordList, rules: Rules, headwords: Collection[str]) -> U
     is_fixed[[of_form[word] for word in named]] = True
     return Units(
         [*lemmas, *frequent],
-        {index[key]: name for key, name in names.items()},
+        {index[key]: name for key, name in names.items()} | {of_form[f]: f for f in frequent},
         parents,
         np.array([totals[lemma] for lemma in lemmas])[parents],
         is_fixed,

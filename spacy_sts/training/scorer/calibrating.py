@@ -15,9 +15,9 @@ from .teachers import Teacher
 
 _QUERIES, _CANDIDATES, _PERTURBED = 2_000, 50_000, 2_000
 # A cosine, on a scale from that of two random texts (0) to that of equal ones (1), and the mean label
-# of such pairs in the STS Benchmark's training set.
-_COSINES = (0.0, 0.2, 0.4, 0.6, 0.8, 0.9, 1.0)
-_LABELS = (0.1, 0.6, 1.4, 2.4, 3.5, 4.1, 4.8)
+# of such pairs in the STS Benchmark's training set, measured with the multilingual teacher.
+_COSINES = (0.0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.97, 1.0)
+_LABELS = (0.2, 0.5, 1.4, 2.2, 3.3, 3.8, 4.3, 5.0)
 # A strong pull to the shipped head keeps what that knows and a teacher does not: word order, negation.
 _SCHEDULE = learning.Schedule(epochs=6, rate=0.001, batch=64, decay=3)
 
