@@ -17,7 +17,7 @@ from ..scorer.model import Scorer
 from ..scorer.table import WordTable
 from ..scorer.text.lexicon import Lexicon
 from ..storage.models import SHIPPED, check_target
-from ..training.languages.recipe import multilingual_scorer
+from ..training.languages.recipe import LANGUAGES, multilingual_scorer
 from ..training.scorer import calibrating, distilling, heads
 from ..training.scorer.labelling import Sizes, Teachers
 from ..training.scorer.spellings import with_lookalikes
@@ -186,7 +186,7 @@ def train_languages(
     check_target(output, Scorer)
     scorer = multilingual_scorer(Scorer.from_disk(model or SHIPPED / "en_scorer"), gold, cache)
     scorer.to_disk(output)
-    note(f"Wrote {output}, for {', '.join(scorer.table.languages)}.")
+    note(f"Wrote {output}, for English and {len(LANGUAGES)} more languages.")
 
 
 COMMANDS = (fit, distill, train_heads, train_languages, scorer_tables)

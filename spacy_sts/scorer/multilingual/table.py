@@ -98,8 +98,17 @@ class MultilingualTable(WordTable):
         if self.meta["lang"] != MIXED:
             return self._gather(words, map(self._reader(self.meta["lang"]).find, words))
         marked = [word.partition(" ") for word in words]
-        found = (self._find_marked(word, lang or "en") for word, _, lang in marked)
-        return self._gather([word for word, _, _ in marked], found)
+        found = [self._find_marked(word, lang or "en") for word, _, lang in marked]
+        spellings = [
+            word + mark + lang if lang and self._is_false_friend(word, own) else word
+            for (word, mark, lang), own in zip(marked, found)
+        ]
+        return self._gather(spellings, found)
+
+    def _is_false_friend(self, word: str, found: Found) -> bool:
+        """Whether English has another word with this spelling, which must not pass for the same."""
+        row, english, stems = found[0], self.rows.get(word, -1), self.arrays["stems"]
+        return not found[2] and min(row, english) >= 0 and stems[row] != stems[english]
 
     @cached_property
     def language_of(self) -> Callable[[str], str]:
