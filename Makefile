@@ -29,7 +29,7 @@ $(BIN)/python:
 
 # Only the papers' methods need a parser, so `make run` does without one.
 .venv/dev: .venv/base
-	$(INSTALL) ".[dev]"
+	$(INSTALL) ".[dev]" --editable ./languages
 	$(BIN)/python scripts/install_pipeline.py en_core_web_sm
 	@touch $@
 

@@ -47,17 +47,22 @@ with tempfile.TemporaryDirectory() as folder:
     def run(*command):
         return subprocess.check_output(command, cwd=folder, text=True)
 
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT)
-    sources = {"git": f"git+{ROOT.as_uri()}", "wheel": next(Path(folder).glob("*.whl"))}
-    for name, source in sources.items():
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT, ROOT / "languages")
+    url = f"git+{ROOT.as_uri()}"
+    sources = {"git": [url, f"{url}#subdirectory=languages"], "wheel": Path(folder).glob("*.whl")}
+    for name, packages in sources.items():
         python = Path(folder, name, "bin", "python")
         run(sys.executable, "-m", "venv", name)
-        run(python, "-m", "pip", "install", "--quiet", source)
+        run(python, "-m", "pip", "install", "--quiet", *packages)
         command = python.with_name("spacy-sts"), "score", ROOT / "assets/pairs.csv"
         scored, first = timed(run, *command)
         later = statistics.median(timed(run, *command)[1] for _ in range(3))
         print(f"From {name}, {first:.1f} s and later {later:.1f} s: {scored.splitlines()[1]}")
         report("The first run / a later one", first / later, at_most=1.5)
+        spanish = run(
+            python.with_name("spacy-sts"), "score", ROOT / "assets/pares.csv", "--lang", "es"
+        )
+        print(f"  and in Spanish: {spanish.splitlines()[1]}")
         installed = run(python, "-m", "pip", "freeze").lower()
         assert not any(f"{heavy}==" in installed for heavy in ("torch", "dask", "nltk"))
 
