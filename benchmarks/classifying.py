@@ -16,9 +16,10 @@ from spacy.training import Example
 from spacy.util import minibatch
 from timing import arguments, report, timed
 
+from spacy_sts import match
 from spacy_sts.evaluation.gold import assistant_requests, stsb, web_questions
 
-args = arguments(__doc__, split="test", draws=5, peers="textcat,MiniLM")
+args = arguments(__doc__, split="test", draws=5, peers="nearest,textcat,MiniLM")
 examples, questions = banking77(args.gold, args.split)
 
 
@@ -64,6 +65,14 @@ def run_pipeline(fit, train):
     return labels, fitting, classifying
 
 
+def run_nearest(train):
+    """The label of the example with the highest `sts` score, which needs no fit."""
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sts")
+    found, seconds = timed(match, nlp, questions.texts, train.texts)
+    return train.labels[[j for _, j, _ in found]], 0, seconds
+
+
 @cache
 def minilm_vectors():
     """Encode every text once. Return each example's vector, the questions', and the seconds."""
@@ -104,6 +113,7 @@ def report_cut_off(train):
 
 systems = {
     "sts_textcat": lambda train: run_pipeline(ours, train),
+    "nearest": run_nearest,
     "textcat": lambda train: run_pipeline(spacy_textcat, train),
     "MiniLM": run_minilm,
 }

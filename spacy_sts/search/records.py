@@ -10,9 +10,9 @@ from ..arrays.ranking import top_k
 from ..components.snapshot import Snapshot
 from .spelling import Spellings, spelling_vectors
 
-# The part of a column's score that comes from spelling. The rest is `sts`. Each alone is
-# about as accurate on product names, and they make different mistakes.
-_SPELLING_SHARE = 0.5
+# The part of a column's score that comes from spelling. The rest is `sts`. The best of 0.5,
+# 0.6 and 0.7 on the records of Abt-Buy's training file.
+_SPELLING_SHARE = 0.7
 # A cell that only one of two records has counts as a mismatch of this share of its weight. With
 # none, a record with nothing but its town would match all in that town perfectly.
 _MISSING_WEIGHT = 0.25
