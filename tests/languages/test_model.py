@@ -126,11 +126,12 @@ def test_a_fitted_pipeline_is_saved_whole(tmp_path):
     assert german.pairs(["zwei Hunde"], ["2 Hunde"])[0] == 5
 
 
-def test_the_package_is_small_and_needs_no_torch():
+def test_the_package_is_small_and_needs_no_torch(tmp_path):
     points = entry_points(group=packages.GROUP)
     assert {point.name for point in points} >= set(packages.OUR_LANGUAGES)
     assert sum(file.stat().st_size for file in points["es"].load().iterdir()) <= 40e6
-    code = "import sys; sys.modules['torch'] = None; import spacy; "
+    (tmp_path / "torch.py").write_text("raise ModuleNotFoundError(name='torch')")
+    code = f"import sys; sys.path.insert(0, {str(tmp_path)!r}); import spacy; "
     code += "print(spacy.blank('es').add_pipe('sts').pairs(['dos gatos'], ['2 gatos']))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[5.]\n"
 
