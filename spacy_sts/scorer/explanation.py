@@ -86,7 +86,8 @@ def _add_causes(sides: Sequence[_Compared]) -> None:
         replaced = suspects & (features[:, col.ENCLOSED] > features[:, col.INSERTED])
         is_synonym = (features[:, col.SYNONYM] > 0) | (features[:, col.ENTAILED] > 0.5)
         side.conflicts[replaced & ~is_synonym] = conflict.WORD
-        side.conflicts[(features[:, col.SWAPPED] + features[:, col.TRANSPOSED]) > 0] = conflict.ROLE
+        # The rules have already found a transposition harmless, as that of "A and B" is.
+        side.conflicts[features[:, col.SWAPPED] > features[:, col.TRANSPOSED]] = conflict.ROLE
         side.conflicts[words & (features[:, col.OPPOSITE] > 0)] = conflict.ANTONYM
     if not any(side.conflicts.any() for side in sides) and not any(map(np.any, content)):
         for side in sides:  # the same words in another order

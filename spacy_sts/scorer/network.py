@@ -18,7 +18,7 @@ from ..arrays.dense import STEP_SECONDS
 from ..arrays.kernels import kernel, run, subroutine
 from ..errors import InputError
 from ..storage.models import StoredModel
-from .features.columns import CHANGED_FACT, NAMES
+from .features.columns import CHANGED_FACT, NAMES, OTHER_CODE
 from .features.pairs import Features
 from .features.relations import find
 from .gathering import word_keys
@@ -114,6 +114,9 @@ def _predict(f: Features, weights: Weights, layers: _WordLayers) -> np.ndarray:
 
 # With a changed fact, scores above the knee are squeezed to stay under 4.0. Their order is kept.
 _KNEE, _SLOPE = 3.5, 0.25
+# Texts with other codes are about other things. So they lose this share of their score, and rank
+# below the same thing in other words. Chosen on the training pairs of Abt-Buy.
+_OTHER_CODE_LOSS = 0.2
 # The top of the scale is kept for texts with the same words.
 _BELOW_TOP = 0.01
 
@@ -214,4 +217,5 @@ class Head(StoredModel):
         if self.meta.get("keeps_facts_apart"):
             excess = np.maximum(scores - _KNEE, 0) * features.pairs[:, CHANGED_FACT]
             scores -= (1 - _SLOPE) * excess
+            scores *= 1 - _OTHER_CODE_LOSS * features.pairs[:, OTHER_CODE]
         return scores

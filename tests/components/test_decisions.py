@@ -82,6 +82,13 @@ def test_a_changed_fact_stays_under_four_and_is_listed(scorer, kind, data):
     assert explanation["score"] < 4 and explanation["conflicts"]
 
 
+def test_another_model_number_ranks_below_the_same_one_in_other_words(scorer):
+    name = "Norda 24 inch black flat panel LCD monitor NX24B310"
+    others = ["Norda 3 series NX24B310 24 inch display", "Norda NX24B510 24 inch LCD monitor"]
+    same, other = scorer.pairs([name] * 2, others)
+    assert same > other
+
+
 def test_a_long_text_lists_its_changed_fact_and_stays_a_duplicate(scorer):
     body = " ".join(SENTENCES[:40])
     explanation = scorer.explain(f"{body} Pay in 30 days.", f"{body} Pay in 30 months.")

@@ -107,5 +107,6 @@ SQUARED_SUMS = _add("pair", "squared_sums")  # SUMS, with the weights squared
 ROOTED_SUMS = _add("pair", "rooted_sums")  # SUMS, with the roots of the weights
 ENCODER = _add("pair", "encoder")  # cosine of the encoder's vectors; 0 without an encoder
 CHANGED_FACT = _add("pair", "changed_fact")  # they have a conflict, and one of them is short
+OTHER_CODE = _add("pair", "other_code")  # that, in a code, and they have no code in common
 
 WORD_WIDTH, TEXT_WIDTH, PAIR_WIDTH = (len(names) for names in NAMES.values())

@@ -123,6 +123,12 @@ def _substitution(
 
 
 @subroutine
+def _is_repeated(ids: np.ndarray, i: int) -> bool:
+    """Whether a neighbour is the same word, as in a contract's "thirty (30) days"."""
+    return (i > 0 and ids[i - 1] == ids[i]) or (i + 1 < len(ids) and ids[i + 1] == ids[i])
+
+
+@subroutine
 def _insertion(flags: np.ndarray, states: np.ndarray, i: int) -> int:
     """Return the kind of conflict if token i is inserted, with nothing in its place."""
     if flags[i] & flag.OPERATOR:
@@ -154,7 +160,7 @@ def mark_substitutions(
         if gaps.states[i] != CHANGED:
             continue
         count = count_facing(gaps.facing, i)
-        if gaps.enclosed[i] and count == 0:
+        if gaps.enclosed[i] and count == 0 and not _is_repeated(own.ids, i):
             marks[i] = _insertion(own.flags, gaps.states, i)
         for k in range(count):
             j = nth_facing(gaps.facing, i, k)

@@ -13,7 +13,7 @@ from ...arrays.kernels import allocating_subroutine, kernel, subroutine
 from ..words import Relations, Words
 from . import columns as col
 from .changes import describe_changes
-from .conflicts import mark_negations, mark_substitutions, mark_values
+from .conflicts import CODE, mark_negations, mark_substitutions, mark_values
 from .gaps import Gaps, find_joined, find_kept, place_gaps
 from .linking import link_tokens
 from .order import mark_transpositions
@@ -88,6 +88,17 @@ def _describe_text(
     return has_conflict
 
 
+@subroutine
+def _have_other_codes(out: Features, start: int, end: int) -> bool:
+    """Whether these words of a pair hold a conflict of codes, and no code that both texts have."""
+    has_conflict = False
+    for w in range(start, end):
+        if out.words[w, col.IS_CODE] and (out.words[w, col.KEPT] or out.words[w, col.JOINED]):
+            return False
+        has_conflict |= out.conflicts[w] == CODE
+    return has_conflict
+
+
 @allocating_subroutine
 def _new_features(offsets: np.ndarray, texts: np.ndarray) -> Features:
     starts = np.zeros(len(texts) + 1, np.int64)
@@ -153,4 +164,5 @@ def describe(
         both[col.FIRST_WORDS] = forward[0, 0]
         both[col.ONE_NEGATED] = negated[first] != negated[second]
         both[col.CHANGED_FACT] = has_conflict and min(len(a.ids), len(b.ids)) <= LONGEST_WITH_FACTS
+        both[col.OTHER_CODE] = both[col.CHANGED_FACT] * _have_other_codes(out, start, end)
     return out

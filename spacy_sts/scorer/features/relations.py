@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays.kernels import subroutine
-from ..words import CODE, LETTER, NUMBER, QUANTITY, TIME, Relations, Words
+from ..words import CODE, DATE, LETTER, NUMBER, QUANTITY, TIME, Relations, Words
 
 VALUE = NUMBER | QUANTITY | TIME
 _SHORTEST_ROOT = 3
@@ -130,4 +130,6 @@ def mean_the_same(words: Words, x: int, y: int) -> bool:
         return True
     if words.stems[x] >= 0 and words.stems[x] == words.stems[y]:
         return True
+    if words.flags[x] & words.flags[y] & DATE:  # "Sat" and "Saturday"
+        return words.values[x] == words.values[y]
     return have_one_value(words.flags, words.values, x, y)

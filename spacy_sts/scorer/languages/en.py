@@ -15,6 +15,8 @@ RULES = Rules(
         **dict.fromkeys(words("can't cant cannot"), "can not"),
         **dict.fromkeys(words("won't wont"), "will not"),
         **dict.fromkeys(words("ain't aint"), "is not"),
+        **{"mon": "monday", "fri": "friday"},  # "wed", "sat" and "sun" are words of their own
+        **{"tue": "tuesday", "tues": "tuesday", "thu": "thursday", "thurs": "thursday"},
         **{"shan't": "shall not", "im": "i am", "ive": "i have", "youve": "you have"},
         **{"youre": "you are", "theyre": "they are", "youll": "you will", "o'clock": "oclock"},
         **{"w/": "with", "w/o": "without", "b/c": "because", "n/a": "not applicable"},
@@ -64,7 +66,7 @@ RULES = Rules(
         millimeters millimetres millimeter millimetre: mm|centimeters centimetres centimeter: cm
         meters metres meter metre m|kilometers kilometres kilometer kilometre: km kms
         inches inch: "|feet foot: ft '|yards yard: yd yds|miles mile: mi|acres acre|hectares hectare
-        microliters microlitres: μl|milliliters millilitres milliliter: ml|deciliters: dl
+        microliters microlitres: μl|milliliters millilitres milliliter: ml cc|deciliters: dl
         liters litres liter litre l: ltr|gallons gallon: gal|pints pint|quarts quart|cups cup
         teaspoons teaspoon: tsp|tablespoons tablespoon: tbsp|mph|kph: kmh|knots|rpm
         nanoseconds: ns|microseconds: μs|milliseconds millisecond: ms|seconds second s: sec secs

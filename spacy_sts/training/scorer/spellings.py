@@ -68,7 +68,7 @@ def find_lookalikes(table: WordTable, teacher: Teacher) -> list[str]:
     for word in wordfreq.top_n_list(lang, _LISTED_WORDS):
         is_new = word.isalpha() and word not in table.rows and table.lexicon.words(word) == [word]
         meant = table.speller.correct(word) if is_new else None
-        if meant and frequencies[word] > _RARER_THAN_MEANT * frequencies.get(meant, 0):
+        if meant and frequencies.get(word, 0) > _RARER_THAN_MEANT * frequencies.get(meant, 0):
             corrected[word] = meant
     cosines = teacher.cosines(list(corrected), list(corrected.values()))
     return sorted(word for word, cosine in zip(corrected, cosines) if cosine < _SAME_MEANING)

@@ -25,6 +25,7 @@ PAIRS = [
     ("He bought a large form", "He purchased a large foam today"),
     ("I like tea very much", "I like green tea very much"),
     ("The cat sleeps", "The dog sleeps"),
+    ("Buy xq500 now", "Buy xq700 now"),
 ]
 VERDICTS = {
     ("bought", "purchased"): (1.0, 0.0),
@@ -36,7 +37,13 @@ LISTED = {
     "joined": {6: ["ab1234", "ab", "1234"]},
     "transposed": {4: ["tom", "jim"], 5: ["red", "blue"]},
     "swapped": {5: ["red", "blue", "car", "truck"]},
-    "conflict": {1: ["4", "16"], 3: ["rose", "fell"], 4: ["tom", "jim"], 5: ["red", "blue"]},
+    "conflict": {
+        10: ["xq500", "xq700"],
+        1: ["4", "16"],
+        3: ["rose", "fell"],
+        4: ["tom", "jim"],
+        5: ["red", "blue"],
+    },
     "opposite": {3: ["rose", "fell"]},
     "negated_opposite": {2: ["open", "closed"]},
 }
@@ -242,7 +249,7 @@ WORD = {
     "match_is_name": lambda t, i: t.other.names[t.match(i)],
     "is_negation": lambda t, i: t.strings[i] == "not",
     "is_function": lambda t, i: t.strings[i] in t.table.meta["lexicon"]["function"],
-    "is_unknown": lambda t, i: t.strings[i] in ("zorblatts", "ab1234"),
+    "is_unknown": lambda t, i: t.strings[i] in ("zorblatts", "ab1234", "xq500", "xq700"),
     "before": linked(lambda t, i, j: t.likeness(i - 1, j - 1)),
     "after": linked(lambda t, i, j: t.likeness(i + 1, j + 1)),
     "slot": linked(lambda t, i, j: t.likeness(t.slot(i), t.other.slot(j))),
@@ -273,7 +280,7 @@ WORD = {
     "next_near": if_kept(lambda t, i: t.nearness(i, 1)),
     "reattached": if_kept(Text.reattached),
     "implies_negation": lambda t, i: t.strings[i] == "failed",
-    "is_code": lambda t, i: t.strings[i] == "ab1234",
+    "is_code": lambda t, i: t.strings[i] in ("ab1234", "xq500", "xq700"),
     "is_preposition": lambda t, i: t.strings[i] in ("with", "in", "to"),
     **{name: lambda t, i, name=name: t.listed(name, i) for name in LISTED},
 }
@@ -317,6 +324,7 @@ PAIR = {
     "squared_sums": sums_by_power(2),
     "rooted_sums": sums_by_power(0.5),
     "encoder": lambda a, b: a.encoded @ b.encoded,
+    "other_code": lambda a, b: "xq500" in a.strings + b.strings,
     "changed_fact": lambda a, b: a.pair in LISTED["conflict"],
 }
 
