@@ -80,16 +80,19 @@ def _add_causes(sides: Sequence[_Compared]) -> None:
     content = [words & (side.flags & FUNCTION == 0) for words, side in zip(changed, sides)]
     if max(words.sum() for words in content) > _FEW_CHANGES or not sides[0].is_same.any():
         return
+    is_reworded = any(map(np.any, content))
     for side, words, own in zip(sides, changed, content):
         features = side.features
-        suspects = own if any(map(np.any, content)) else words
+        suspects = own if is_reworded else words
         replaced = suspects & (features[:, col.ENCLOSED] > features[:, col.INSERTED])
         is_synonym = (features[:, col.SYNONYM] > 0) | (features[:, col.ENTAILED] > 0.5)
         side.conflicts[replaced & ~is_synonym] = conflict.WORD
-        # The rules have already found a transposition harmless, as that of "A and B" is.
-        side.conflicts[features[:, col.SWAPPED] > features[:, col.TRANSPOSED]] = conflict.ROLE
+        swapped, transposed = features[:, col.SWAPPED] > 0, features[:, col.TRANSPOSED] > 0
+        # A transposition that the rules have passed is blamed only if no content word changed.
+        is_role = swapped & ~transposed if is_reworded else swapped | transposed
+        side.conflicts[is_role] = conflict.ROLE
         side.conflicts[words & (features[:, col.OPPOSITE] > 0)] = conflict.ANTONYM
-    if not any(side.conflicts.any() for side in sides) and not any(map(np.any, content)):
+    if not any(side.conflicts.any() for side in sides) and not is_reworded:
         for side in sides:  # the same words in another order
             is_moved = (
                 side.is_same
