@@ -67,8 +67,8 @@ def mark_swapped(
         j = partners[i]
         if j < 0 or flags[i] & DETERMINER or (slots[i] >= 0 and flags[slots[i]] & CONJUNCTION):
             return False
-        is_same = cosines[own[i], other[j]] > _SAME_WORD
-        return is_same and slot_likeness(cosines, own, other, slots[i], other_slots[j]) < 0.9
+        likeness = slot_likeness(cosines, own, other, slots[i], other_slots[j])
+        return bool(cosines[own[i], other[j]] > _SAME_WORD and likeness < 0.9)
 
     for i in range(len(own)):
         for k in range(i + 1, min(i + _REACH, len(own)) if has_moved(i) else 0):
