@@ -98,7 +98,7 @@ class PeerAffinity:
         self.values = np.interp(similarities, [0, least, 1], [0, middle, 0.99])
         self.values[np.equal.outer(*self.keys)] = 1
 
-    def of_sentences(self, pairs):
+    def of_sentences(self, pairs, least):
         return [self.values[pair] for pair in pairs]
 
 

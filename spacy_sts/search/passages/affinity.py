@@ -41,17 +41,27 @@ class Affinity:
         )
         self.keys = keys[: len(left)].tolist(), keys[len(left) :].tolist()
         self.vectors = self._vectors[: len(left)], self._vectors[len(left) :]
-        self._known: dict[tuple[int, int], float] = {}
+        self._overlaps: dict[Pair, float] = {}
+        self._known: dict[Pair, float] = {}
 
-    def of_sentences(self, pairs: Sequence[Pair]) -> list[float]:
-        """The mean of score / 5, cosine and shared wording. Repeated sentences are scored once."""
+    def of_sentences(self, pairs: Sequence[Pair], least: Sequence[float]) -> list[float]:
+        """The mean of score / 5, cosine and shared wording. Repeated sentences are scored once.
+
+        least: the affinity that each pair needs. One that even the top score would not lift that
+        far is not scored, and may get 0. Between unrelated texts, that is most pairs.
+        """
         keys = [(self.keys[0][i], self.keys[1][j]) for i, j in pairs]
-        if new := [key for key in dict.fromkeys(keys) if key not in self._known]:
+        if new := [key for key in dict.fromkeys(keys) if key not in self._overlaps]:
             a, b = self._examples[np.array(new).T]
-            scores = score(self._sts.head("sts"), self._batch, a, b) / TOPS["sts"]
-            values = (scores + 2 * _overlap(self._vectors, self._texts, a, b)) / 3
-            self._known.update(zip(new, _one_if_same(values, self._batch, a, b)))
-        return [self._known[key] for key in keys]
+            overlaps = _overlap(self._vectors, self._texts, a, b)
+            self._overlaps.update(zip(new, _one_if_same(overlaps, self._batch, a, b)))
+        hopeful = (key for key, x in zip(keys, least) if _affinity(1, self._overlaps[key]) >= x)
+        if new := [key for key in dict.fromkeys(hopeful) if key not in self._known]:
+            a, b = self._examples[np.array(new).T]
+            shares = score(self._sts.head("sts"), self._batch, a, b) / TOPS["sts"]
+            for key, share in zip(new, shares.tolist()):
+                self._known[key] = _affinity(share, self._overlaps[key])
+        return [self._known.get(key, 0.0) for key in keys]
 
     def of_passages(self, pairs: Sequence[tuple[range, range]]) -> list[float]:
         """The mean of cosine and shared wording, for runs of sentences.
@@ -66,6 +76,10 @@ class Affinity:
         batch, a = self._sts.read(texts), np.arange(len(pairs))
         b = a + len(pairs)
         return _one_if_same(_overlap(batch.vectors(), texts, a, b), batch, a, b)
+
+
+def _affinity(share_of_top_score: float, overlap: float) -> float:
+    return (share_of_top_score + 2 * overlap) / 3
 
 
 def _overlap(vectors: np.ndarray, texts: list[str], a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -86,7 +86,7 @@ class _Linker:
 
     def ranked(self, pairs: Sequence[Pair], least: float) -> list[tuple[Pair, float]]:
         """The pairs that reach an affinity, each with its own, best first."""
-        valued = zip(pairs, self.affinity.of_sentences(pairs))
+        valued = zip(pairs, self.affinity.of_sentences(pairs, [least] * len(pairs)))
         return sorted((item for item in valued if item[1] >= least), key=lambda item: -item[1])
 
     def candidates(self, left: list[int], right: list[int]) -> list[Pair]:
@@ -163,11 +163,12 @@ class _Linker:
                 width = min(1, math.log(len(left) * len(right), _WIDE_GAP))
                 for pair in self.candidates(left, right) + self.common_sequence(left, right):
                     least[pair] = ENCLOSED + width * (ANYWHERE - ENCLOSED)
-        ranked = [item for item in self.ranked(sorted(least), 0) if item[1] >= least[item[0]]]
+        values = self.affinity.of_sentences(list(least), list(least.values()))
+        kept = sorted(item for item in zip(least, values) if item[1] >= least[item[0]])
         # Gaps follow one another in both texts, so one chain serves for all. Each link pays a
         # toll, so that two weak ones do not displace a strong one.
-        chain = heaviest_chain([pair for pair, _ in ranked], [value - _TOLL for _, value in ranked])
-        self.link(ranked[k][0] for k in chain)
+        chain = heaviest_chain([pair for pair, _ in kept], [value - _TOLL for _, value in kept])
+        self.link(kept[k][0] for k in chain)
 
     def common_sequence(self, left: list[int], right: list[int]) -> list[Pair]:
         """The longest common subsequence of these sentences, which places repeated ones."""
