@@ -37,7 +37,7 @@ def installed_scorer(lang: str) -> Scorer:
     if lang in OUR_LANGUAGES:
         raise InputError(
             f"The model for '{lang}' is in a second package. Install it with: "
-            "pip install spacy-sts-languages (in a clone: pip install ./languages)"
+            "pip install ./languages, in a clone of spacy-sts"
         )
     raise InputError(
         f"No installed package has a model for '{lang}'. Build one from raw text with: spacy-sts "

@@ -99,6 +99,7 @@ RULES = Rules(
         mehr/weniger|mindestens/höchstens|maximal/minimal|viel/wenig|immer/manchmal selten|alle/einige
         früh/spät|erste/letzte|nächste/letzte vorige|ja/nein|wahr richtig/falsch|plus/minus
         norden/süden/osten/westen|morgens/mittags/abends nachts|frühling/sommer/herbst/winter
+        kostenlos kostenfrei gratis gebührenfrei/kostenpflichtig gebührenpflichtig
         gross/klein|hoch/niedrig|teuer/billig günstig|schnell/langsam|gut/schlecht|alt/neu
         warm heiss/kalt|öffnen offen geöffnet/schliessen geschlossen
         steigen erhöhen/sinken senken fallen
