@@ -118,5 +118,5 @@ def test_compounds(teachers):
 
 
 def test_a_real_word_is_no_typo(sts, teachers, monkeypatch):
-    monkeypatch.setattr("wordfreq.top_n_list", lambda *_: ["venmo", "pasword", "house"])
-    assert find_lookalikes(sts.get_pipe("sts").stored.table, teachers.encoder) == ["venmo"]
+    monkeypatch.setattr("wordfreq.top_n_list", lambda *_: ["tusker", "pasword", "house"])
+    assert find_lookalikes(sts.get_pipe("sts").stored.table, teachers.encoder) == ["tusker"]
