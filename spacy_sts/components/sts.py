@@ -9,7 +9,6 @@ import numpy as np
 from spacy.vocab import Vocab
 
 from ..errors import InputError
-from ..scorer.adapting import adapt
 from ..scorer.batch import Batch
 from ..scorer.explanation import Explanation, Shown, explain
 from ..scorer.model import TOPS, Scorer, head_name, score, score_first_two
@@ -120,6 +119,8 @@ class Similarity(Component):
         measure: str = "sts",
     ) -> "Similarity":
         """Adapt one head to labelled pairs, on that measure's scale or as True and False."""
+        from ..scorer.adapting import adapt  # scipy's solvers would slow every start
+
         head, lefts, rights = self.head(measure), self._strings(left), self._strings(right)
         labels = as_labels(lefts, rights, scores, TOPS[measure], yes_and_no=True)
         count = len(labels)
