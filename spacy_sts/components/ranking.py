@@ -1,12 +1,11 @@
 """Lists of the best words, which `most_similar` and `substitutes` return."""
 
 from collections.abc import Sequence
-from numbers import Integral
 
 import numpy as np
 from spacy.tokens import Token
 
-from ..errors import InputError
+from .texts import check_k
 
 
 def check_word(word: object, k: int) -> None:
@@ -16,8 +15,7 @@ def check_word(word: object, k: int) -> None:
             f"Expected a token or a string, and got {type(word).__name__}. "
             "Pass one word, such as doc[2] or span.root."
         )
-    if not isinstance(k, Integral) or k < 1:
-        raise InputError(f"k={k!r} is no number of words. Give a whole number from 1 up.")
+    check_k(k)
 
 
 def best_words(

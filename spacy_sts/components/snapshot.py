@@ -1,7 +1,6 @@
 """The model of a pipeline's `sts`, held apart from it for search, matching and classifying."""
 
 from collections.abc import Sequence
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -19,12 +18,6 @@ def check_pipeline(nlp: Language) -> None:
         raise TypeError(
             f"Expected a spaCy pipeline, and got {type(nlp).__name__}. Pass the nlp that holds 'sts'."
         )
-
-
-def check_k(k: int) -> None:
-    """Refuse a number of results that is not a whole number from 1 up."""
-    if not isinstance(k, Integral) or k < 1:
-        raise InputError(f"k is {k!r}. Ask for a whole number of results, from 1 up.")
 
 
 def check_min_score(min_score: float) -> None:

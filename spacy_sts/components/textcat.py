@@ -21,8 +21,8 @@ from ..storage.strings import pack_strings, unpack_strings
 from .base import Component
 from .examples import Examples
 from .hits import Hit
-from .snapshot import Snapshot, check_k, check_min_score
-from .texts import Text, as_column, as_strings
+from .snapshot import Snapshot, check_min_score
+from .texts import Text, as_column, as_strings, check_k
 
 # Where a Doc keeps its label: as an extension of its first token, which survives `Doc.from_docs`.
 _LABEL_KEY: Any = ("._.", "_sts_textcat_label", 0, None)

@@ -1,6 +1,7 @@
 """Checking the texts and labels that a caller passes, and scoring them in pairs or as a matrix."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from numbers import Integral
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -124,6 +125,12 @@ def check_choice(name: str, value: str, choices: Sequence[str]) -> None:
     """Refuse an option's value unless it is one of the choices."""
     if value not in choices:
         raise InputError(f"{name}={value!r} is not known. Choose from: {', '.join(choices)}.")
+
+
+def check_k(k: int) -> None:
+    """Refuse a number of results that is not a whole number from 1 up."""
+    if not isinstance(k, Integral) or k < 1:
+        raise InputError(f"k is {k!r}. Ask for a whole number of results, from 1 up.")
 
 
 class Tokens(NamedTuple):

@@ -10,8 +10,8 @@ from spacy.language import Language
 
 from ..arrays.progress import progress_bar
 from ..components.hits import Hit
-from ..components.snapshot import Snapshot, check_k, check_min_score, check_pipeline
-from ..components.texts import Text, as_column, as_strings
+from ..components.snapshot import Snapshot, check_min_score, check_pipeline
+from ..components.texts import Text, as_column, as_strings, check_k
 from ..errors import InputError
 from .collection import Collection, Id, StoredIndex, embed
 from .metadata import NO_METADATA, as_filter, as_json

@@ -9,8 +9,8 @@ from spacy.language import Language
 from ..arrays.progress import progress_bar
 from ..arrays.ranking import ranks_in_groups
 from ..arrays.terms import spread
-from ..components.snapshot import Snapshot, check_k, check_min_score
-from ..components.texts import Text, as_column, as_strings
+from ..components.snapshot import Snapshot, check_min_score
+from ..components.texts import Text, as_column, as_strings, check_k
 from ..errors import InputError
 from .assignment import assign
 from .neighbours import Neighbours, centroids_for, check_searchable

@@ -9,11 +9,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy import sparse
 
-from .teachers import Teacher
+from .teachers import Pair, Teacher
 
 MAX_WORDS = 25  # a teacher's time goes by tokens, and short texts teach more per token
-
-Pair = tuple[str, str]
 
 
 def short_texts(texts: Iterable[str]) -> list[str]:
