@@ -18,14 +18,14 @@ import spacy
 from revisions import revisions, with_joins
 from scipy.optimize import linear_sum_assignment
 from spacy.attrs import SENT_START
+from spacy_sts.search.passages import alignment
 from timing import arguments, report
 
 from spacy_sts.corpora.corpus import Corpus
+from spacy_sts.documents.affinity import plain_words
+from spacy_sts.documents.chains import heaviest_chain
+from spacy_sts.documents.comparison import describe
 from spacy_sts.pages import comparison
-from spacy_sts.search.passages import alignment
-from spacy_sts.search.passages.affinity import plain_words
-from spacy_sts.search.passages.chains import heaviest_chain
-from spacy_sts.search.passages.comparison import describe
 
 
 def ours(nlp, old, new, boundaries=True):

@@ -11,7 +11,7 @@ from timing import arguments, report, timed
 from tqdm import tqdm
 
 from spacy_sts import Index, find_duplicates, group_duplicates
-from spacy_sts.components.snapshot import Snapshot
+from spacy_sts.components.pipelines import model_of
 from spacy_sts.corpora.corpus import Corpus
 
 args = arguments(__doc__, parts="speed,recall,million", queries=1000, exhaustive=1000, depth=3000)
@@ -47,7 +47,7 @@ def recall():
     Scoring one query against all texts takes seconds. With `--exhaustive N` only N queries get
     that, and the others are scored against their `--depth` nearest texts by exact cosine.
     """
-    model = Snapshot.of(nlp)
+    model = model_of(nlp)
     batch = model.read(texts)
     vectors = model.vectors(batch)
     pool = rng.sample(range(len(texts)), 20 * args.queries)

@@ -32,10 +32,10 @@ def sentences(count, seed=0):
 
 def word_salad(count, words=8, seed=0):
     """Distinct texts of common words, unrelated to each other."""
-    from spacy_sts.scorer.model import Scorer
+    from spacy_sts.scorer.stored import StoredScorer
     from spacy_sts.storage.models import SHIPPED
 
-    table = Scorer.from_disk(SHIPPED / "en_scorer").table
+    table = StoredScorer.from_disk(SHIPPED / "en_scorer").table
     ranked = (-table.arrays["counts"]).argsort(kind="stable")[200:8000]
     common = [table.entries[row] for row in ranked if table.entries[row].isalpha()]
     rng = random.Random(seed)

@@ -10,6 +10,9 @@ from typer import Argument, Option
 from ..arrays.progress import progress_bar
 from ..components.textcat import ExampleCategorizer, Prediction, label_spellings
 from ..errors import InputError
+from ..tables.reading import Dialect
+from ..tables.table import Table
+from ..tables.writing import check_output, write_table
 from . import options
 from .ignoring import compile_patterns
 from .inputs import note_blanks, read_texts
@@ -18,9 +21,6 @@ from .languages import check_readable
 from .messages import note, rows
 from .methods import scorer_pipeline, with_encoder
 from .rows import Ignore, OneFile, TextColumns, cleaned, own_dialect
-from .tables.reading import Dialect
-from .tables.table import Table
-from .tables.writing import check_output, write_table
 
 _LABEL_NAMES = ("label", "category", "intent", "class", "topic", "tag")
 _ADDED_COLUMNS = ("label", "confidence", "example", "example_label", "example_score")

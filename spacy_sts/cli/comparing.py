@@ -8,20 +8,20 @@ from typer import Argument, Option
 
 from ..components.finding import find_component
 from ..corpora.spacing import space_out
+from ..documents.comparison import compare_texts, describe
 from ..errors import InputError
 from ..pages import comparison
 from ..pages.changes import Change, Excerpt, summary
 from ..pages.wording import one_line
-from ..search.passages.comparison import compare_texts, describe
 from ..storage.files import check_writable, whole_file
+from ..tables.table import Table
+from ..tables.writing import check_output, write_table
 from . import options
 from .documents import MAX_CHARACTERS, Document, read_document
 from .labels import SCORE_DECIMALS
 from .languages import check_readable
 from .messages import note
 from .methods import assign_models, pipeline_for, with_encoder
-from .tables.table import Table
-from .tables.writing import check_output, write_table
 
 DocumentPath = Annotated[Path, Argument(help="A text, Markdown or .docx file.")]
 

@@ -7,9 +7,12 @@ from typing import Annotated, Any
 import numpy as np
 from typer import Option
 
-from ..components.snapshot import Snapshot
+from ..components.pipelines import model_of
 from ..components.texts import check_choice
 from ..search.duplicates import Grouping, group
+from ..tables.reading import Dialect
+from ..tables.table import Table
+from ..tables.writing import check_output, write_table
 from . import options
 from .ignoring import compile_patterns
 from .inputs import check_review, note_blanks, read_texts
@@ -18,9 +21,6 @@ from .languages import check_readable
 from .messages import note, rows
 from .methods import scorer_pipeline, with_encoder
 from .rows import Ignore, TextColumns, Within, block_keys, cleaned
-from .tables.reading import Dialect
-from .tables.table import Table
-from .tables.writing import check_output, write_table
 
 _REVIEWED_MISSES = 100
 
@@ -94,7 +94,7 @@ def dedupe(
     order = _priority(texts, keep)
     nlp = scorer_pipeline(model, with_encoder("sts", encoder), lang)
     check_readable(nlp, texts)
-    scorer = Snapshot.of(nlp)
+    scorer = model_of(nlp)
     grouping = group(scorer, [texts[i] for i in order], min_score, [keys[i] for i in order])
     grouping = _in_table_order(grouping, order)
 

@@ -9,10 +9,10 @@ import numpy as np
 from ..arrays.pairs import Pairs
 from ..components import texts as text_checks
 from ..errors import InputError
+from ..tables.reading import Dialect, read_table
+from ..tables.table import RequiredColumns, Table, name_key, sentence_case
+from ..tables.writing import check_output
 from .messages import note, rows
-from .tables.reading import Dialect, read_table
-from .tables.table import RequiredColumns, Table, name_key, sentence_case
-from .tables.writing import check_output
 
 _PAIR_NAMES = (
     ("sentence1", "sentence2"),

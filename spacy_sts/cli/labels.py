@@ -9,7 +9,7 @@ from ..arrays.pairs import Pairs
 from ..components.finding import find_component
 from ..errors import InputError
 from ..scorer.labels import is_yes_no
-from ..scorer.model import TOPS
+from ..scorer.stored import TOPS
 
 SCORE_DECIMALS = 4  # in the tables that we write
 _COMPARED_PAIRS = 50  # no person's labels agree with our scores to four decimals on so many

@@ -7,10 +7,13 @@ from typing import Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
-from ..components.snapshot import Snapshot
+from ..components.pipelines import model_of
 from ..errors import InputError
 from ..search.matching import Matching, Record, match_records
 from ..search.pairs import ScoredPairs
+from ..tables.reading import Dialect
+from ..tables.table import Table
+from ..tables.writing import check_output, write_table
 from . import options
 from .ignoring import IgnorePattern, compile_patterns
 from .inputs import check_review, note_blanks, read_texts
@@ -19,9 +22,6 @@ from .languages import check_readable
 from .messages import note, rows
 from .methods import scorer_pipeline, with_encoder
 from .rows import Ignore, OneFile, TextColumns, Within, block_keys, cleaned, own_dialect
-from .tables.reading import Dialect
-from .tables.table import Table
-from .tables.writing import check_output, write_table
 
 _REVIEWED_ROWS = 100
 
@@ -169,7 +169,7 @@ def match(
     if not records:  # names and codes are unknown in any language
         check_readable(nlp, first.texts, second.texts)
     matching = match_records(
-        Snapshot.of(nlp),
+        model_of(nlp),
         first.records,
         second.records,
         k=top,

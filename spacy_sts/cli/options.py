@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from .tables.reading import Dialect
+from ..tables.reading import Dialect
 
 File = Annotated[
     Path,

@@ -23,6 +23,7 @@ from ..scode.ngrams import NgramModel
 from ..scode.sources import open_ngrams
 from ..storage.files import whole_file
 from ..storage.models import check_target, kind_of
+from ..tables.reading import Dialect
 from ..training.scode.language_model import train_ngrams
 from ..training.vectors import space
 from ..vectors.counts import Counts
@@ -33,7 +34,6 @@ from . import options
 from .inputs import read_labelled
 from .messages import note
 from .methods import assign_models, pipeline_for
-from .tables.reading import Dialect
 
 Seeds = Annotated[int, Option(min=1, help="How many fits each figure is the mean of.")]
 

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 from typer import Option
 
 from ..errors import InputError
+from ..tables.reading import Dialect
+from ..tables.table import Table
 from .ignoring import IgnorePattern, drop_matches
 from .inputs import check_lengths
-from .tables.reading import Dialect
-from .tables.table import Table
 
 TextColumns = Annotated[
     list[str] | None, Option(help="A column of text. Repeat it to join several.", metavar="COLUMN")

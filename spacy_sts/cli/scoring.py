@@ -19,6 +19,8 @@ from ..errors import InputError, import_extra
 from ..evaluation import comparison
 from ..pages.picture import page
 from ..storage.files import check_writable, whole_file
+from ..tables.reading import Dialect
+from ..tables.writing import check_output, write_table
 from . import options
 from .inputs import read_labelled, read_pairs
 from .labels import SCORE_DECIMALS, check_not_own_scores, fit_scorer
@@ -33,8 +35,6 @@ from .methods import (
     scorer_pipeline,
     with_encoder,
 )
-from .tables.reading import Dialect
-from .tables.writing import check_output, write_table
 
 _MOST_EXPLAINED = 2000  # a browser is slow to open a longer page
 _FITTED = "sts-fitted"

@@ -13,10 +13,11 @@ from ..evaluation import default_scorer
 from ..evaluation.report import publish
 from ..scorer.encoder import MINILM, MULTILINGUAL, exact_name
 from ..scorer.languages import rules_for
-from ..scorer.model import Scorer
+from ..scorer.stored import StoredScorer
 from ..scorer.table import WordTable
 from ..scorer.text.lexicon import Lexicon
 from ..storage.models import SHIPPED, check_target
+from ..tables.reading import Dialect
 from ..training.languages.recipe import LANGUAGES, multilingual_scorer
 from ..training.scorer import calibrating, distilling, heads
 from ..training.scorer.labelling import Sizes, Teachers
@@ -28,7 +29,6 @@ from .labels import fit_scorer
 from .languages import check_readable
 from .messages import note
 from .methods import RECIPES, method_name, scorer_pipeline, with_encoder
-from .tables.reading import Dialect
 
 _HEADS = [name for name, recipe in RECIPES.items() if recipe.factories == ("sts",)]
 Cache = Annotated[
@@ -58,7 +58,7 @@ def fit(
 ) -> None:
     """Adapt the default scorer to your labelled pairs."""
     method = with_encoder(method_name(method, _HEADS), encoder)
-    check_target(output, Scorer)
+    check_target(output, StoredScorer)
     pairs = read_labelled(file, left, right, label, dialect)
     nlp = scorer_pipeline(model, method, lang)
     check_readable(nlp, pairs.left, pairs.right)
@@ -93,7 +93,7 @@ def distill(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Build the default scorer from a teacher and your corpus, in any language, with no labels."""
-    check_target(output, Scorer)
+    check_target(output, StoredScorer)
     source, nlp = Corpus(corpus, encoding=encoding), blank_pipeline(lang)
     source.check_outside(output)
     lang, negations = str(nlp.lang), _negations(str(nlp.lang), negation or [])
@@ -105,7 +105,7 @@ def distill(
     texts = distilling.teachable_texts(texts)
     teacher = teacher or (TEACHER if lang == "en" else MULTILINGUAL)
     note(f"Asking {teacher} about {len(texts):,} texts, and then about their words.")
-    shipped, taught_by = Scorer.from_disk(SHIPPED / "en_scorer"), Teacher(teacher, cache)
+    shipped, taught_by = StoredScorer.from_disk(SHIPPED / "en_scorer"), Teacher(teacher, cache)
     related = shipped.table if lang == "en" and not from_scratch else None
     start = related if teacher == shipped.table.meta["teacher"] else None
 
@@ -125,7 +125,7 @@ def distill(
         encoder, how = teacher, "heads calibrated on the teacher's scores"
     sources = [*(shipped.meta["sources"] if start else []), *source.names]
     meta = {"lang": lang, "sources": sources, "encoder": exact_name(encoder)}
-    Scorer(meta, parts={**parts, "table": table}).to_disk(output)
+    StoredScorer(meta, parts={**parts, "table": table}).to_disk(output)
     note(f"Wrote {output}: {len(table.entries):,} entries, with {how}.")
 
 
@@ -152,9 +152,9 @@ def train_heads(
     cache: Cache = None,
 ) -> None:
     """Train the English heads from scratch, on the gold training sets and model-labelled pairs."""
-    check_target(output, Scorer)
+    check_target(output, StoredScorer)
     source, teachers = Corpus(genres), Teachers.default(cache)
-    scorer = Scorer.from_disk(model or SHIPPED / "en_scorer")
+    scorer = StoredScorer.from_disk(model or SHIPPED / "en_scorer")
     texts = {file.stem: list(Corpus(file).texts()) for file in source.files}
     table = with_lookalikes(scorer.table, teachers.encoder)
     trained = scorer.with_parts(**heads.train_parts(table, texts, gold, teachers, Sizes()))
@@ -183,8 +183,10 @@ def train_languages(
     cache: Cache = None,
 ) -> None:
     """Build the model of the languages package, in the space of the English scorer."""
-    check_target(output, Scorer)
-    scorer = multilingual_scorer(Scorer.from_disk(model or SHIPPED / "en_scorer"), gold, cache)
+    check_target(output, StoredScorer)
+    scorer = multilingual_scorer(
+        StoredScorer.from_disk(model or SHIPPED / "en_scorer"), gold, cache
+    )
     scorer.to_disk(output)
     note(f"Wrote {output}, for English and {len(LANGUAGES)} more languages.")
 

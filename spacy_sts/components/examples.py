@@ -8,7 +8,7 @@ from ..arrays.dense import dots
 from ..arrays.ranking import top_k
 from ..arrays.threads import thread_map
 from ..scorer.batch import Batch
-from .snapshot import Snapshot
+from ..scorer.model import Model
 
 # The closest example is among these few by cosine for nine texts in ten, and nearly as close a one
 # for the rest. A text that they leave a little under the cut-off gets the thorough search.
@@ -28,7 +28,7 @@ _SAMPLE = 1000
 class Examples:
     """Texts that can be searched by `sts`, exactly and with no need of faiss."""
 
-    def __init__(self, model: Snapshot, texts: Sequence[str], batch: Batch) -> None:
+    def __init__(self, model: Model, texts: Sequence[str], batch: Batch) -> None:
         """batch: the model's reading of the texts."""
         self.model, self.texts = model, texts
         self._encoded, self._vectors = batch.encoded, model.vectors(batch)

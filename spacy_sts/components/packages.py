@@ -4,7 +4,7 @@ from functools import cache
 from importlib.metadata import entry_points
 
 from ..errors import InputError
-from ..scorer.model import Scorer
+from ..scorer.stored import StoredScorer
 
 # An entry point of this group is named for a language, and refers to the path of a model's folder.
 GROUP = "spacy_sts_models"
@@ -13,16 +13,16 @@ OUR_LANGUAGES = ("de", "es", "fr", "it", "nl", "pl", "pt", "ru", "xx")
 
 
 @cache
-def _open(folder: str) -> Scorer:
-    return Scorer.from_disk(folder)
+def _open(folder: str) -> StoredScorer:
+    return StoredScorer.from_disk(folder)
 
 
 @cache
-def _for_language(folder: str, lang: str) -> Scorer:
+def _for_language(folder: str, lang: str) -> StoredScorer:
     return _open(folder).for_language(lang)
 
 
-def installed_scorer(lang: str) -> Scorer:
+def installed_scorer(lang: str) -> StoredScorer:
     """Return the model that an installed package offers. It is opened once in a process."""
     offers = {point.value: point for point in entry_points(group=GROUP, name=lang)}
     if len(offers) > 1:  # a package for one language is installed in order to replace ours

@@ -15,14 +15,14 @@ if TYPE_CHECKING:
 
 def sts_passages(text: Doc | Span, other: Doc | Span) -> list:
     """Align two texts sentence by sentence, as passages that are same, changed, dropped or added."""
-    from ..search.passages.comparison import compare_texts
+    from ..documents.comparison import compare_texts
 
     return compare_texts(_component_of(text, other), text, other)
 
 
 def sts_find(text: Doc | Span, query: str | Doc | Span, k: int = 3) -> list[tuple[Span, float]]:
     """The k passages of a text that best fit a query, each with its score, best first."""
-    from ..search.passages.finding import find_passages
+    from ..documents.finding import find_passages
 
     sts = _component_of(text, query) if isinstance(query, Doc | Span) else _component_of(text)
     return find_passages(sts, text, as_strings([query], sts.stored.meta["lang"])[0], k)

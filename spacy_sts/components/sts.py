@@ -11,8 +11,9 @@ from spacy.vocab import Vocab
 from ..errors import InputError
 from ..scorer.batch import Batch
 from ..scorer.explanation import Explanation, Shown, explain
-from ..scorer.model import TOPS, Scorer, head_name, score, score_first_two
+from ..scorer.model import Model, score, score_first_two
 from ..scorer.network import Head
+from ..scorer.stored import TOPS, StoredScorer, head_name
 from ..storage.models import StoredModel
 from .base import Component
 from .packages import installed_scorer
@@ -59,7 +60,7 @@ class Similarity(Component):
     """The default scorer. Its methods take strings, Docs and Spans alike."""
 
     factory = "sts"
-    model_class = Scorer
+    model_class = StoredScorer
     shipped = "en_scorer"
     methods: ClassVar = {
         "sts": sts,
@@ -84,12 +85,17 @@ class Similarity(Component):
         if encoder and (self._stored or (model is None and vocab.lang == "en")):
             _ = self.stored.encoder
 
+    @property
+    def scorer(self) -> Model:
+        """The model that scores strings, as it is now."""
+        return Model(self.stored, self.encoder)
+
     def _default_model(self) -> StoredModel:
         lang = self.vocab.lang
         return super()._default_model() if lang == "en" else installed_scorer(lang)
 
     def _for_language(self, model: StoredModel) -> StoredModel:
-        return model.for_language(self.vocab.lang) if isinstance(model, Scorer) else model
+        return model.for_language(self.vocab.lang) if isinstance(model, StoredScorer) else model
 
     def _settings(self) -> str:
         return "-encoder" if self.encoder else ""

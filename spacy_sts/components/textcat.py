@@ -17,11 +17,12 @@ from ..arrays.threads import slices
 from ..classifier.fitting import check_size, fit_classifier
 from ..classifier.model import Classifier
 from ..errors import InputError
+from ..scorer.model import Model, check_min_score
 from ..storage.strings import pack_strings, unpack_strings
 from .base import Component
 from .examples import Examples
 from .hits import Hit
-from .snapshot import Snapshot, check_min_score
+from .pipelines import model_of
 from .texts import Text, as_column, as_strings, check_k
 
 # Where a Doc keeps its label: as an extension of its first token, which survives `Doc.from_docs`.
@@ -93,7 +94,7 @@ class ExampleCategorizer(Component):
 
     def fit(self, texts: Iterable[str | Text], labels: Iterable[str]) -> "ExampleCategorizer":
         """Learn from texts with one label each, in place of any earlier fit, and return self."""
-        model = Snapshot.of(self._nlp)
+        model = model_of(self._nlp)
         strings = as_strings(texts, model.lang, max_characters=self._nlp.max_length)
         given = _as_label_names(labels, len(strings))
         # A repeated example teaches nothing more, and would flatter the cross-validation.
@@ -118,7 +119,7 @@ class ExampleCategorizer(Component):
         arrays = {**pack_strings("examples", examples), "example_labels": numbers}
         if batch.encoded is not None:
             arrays["encoded"] = batch.encoded
-        self.stored = Classifier(core.meta | meta, core.arrays | arrays, {"scorer": model.scorer})
+        self.stored = Classifier(core.meta | meta, core.arrays | arrays, {"scorer": model.stored})
         self._searchable = self.stored, searchable
         return self
 
@@ -219,7 +220,7 @@ class ExampleCategorizer(Component):
         """Return the model and its examples, which are read again after it has been loaded."""
         classifier, searchable = self._fitted(), self._searchable
         if searchable is None or searchable[0] is not classifier:
-            model = Snapshot(classifier.parts["scorer"], classifier.meta["encoder"])
+            model = Model(classifier.parts["scorer"], classifier.meta["encoder"])
             texts = unpack_strings("examples", classifier.arrays)
             batch = model.read(texts, classifier.arrays.get("encoded"))
             searchable = self._searchable = classifier, Examples(model, texts, batch)

@@ -1,63 +1,55 @@
-"""The default scorer's model: a word table, and a head for each measure."""
+"""The default scorer: from strings to scores. It knows nothing of spaCy."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
-from ..storage.models import StoredModel
 from .batch import Batch
-from .encoder import MINILM, Encoder, load_encoder
-from .multilingual.table import MultilingualTable
 from .network import Head
-from .table import WordTable
+from .stored import StoredScorer
 
-TOPS = {"sts": 5.0, "cross_level": 4.0}
 _FIRST, _SECOND = np.array([0]), np.array([1])
 
 
-def head_name(measure: str, encoder: bool) -> str:
-    """Return the name under which a model stores a head."""
-    return f"{measure}_encoder" if encoder else measure
+def check_min_score(min_score: float) -> None:
+    """Refuse a threshold that is not on the scale of `sts`."""
+    if not 0 <= min_score <= 5:
+        raise InputError(f"The least score is {min_score}. Give one on the scale from 0 to 5.")
 
 
-class Scorer(StoredModel):
-    """Parts: `table`, and the heads under their `head_name`.
+class Model(NamedTuple):
+    """A stored scorer with its settings. It never changes: fitting makes another."""
 
-    meta: `lang`, `sources`, and the `encoder` that its heads were fitted to, with its revision.
-    """
-
-    kind = "scorer"
-
-    @property
-    def table(self) -> WordTable:
-        return self.parts["table"]
+    stored: StoredScorer
+    encoder: bool = False
 
     @property
-    def encoder(self) -> Encoder:
-        """Its teacher, which is loaded on first use."""
-        self.head("sts", True)
-        return load_encoder(self.meta.get("encoder", MINILM))
+    def lang(self) -> str:
+        return self.stored.meta["lang"]
 
-    def head(self, measure: str, encoder: bool) -> Head:
-        """Return the head for one of the measures in `TOPS`."""
-        head = self.parts.get(head_name(measure, encoder))
-        if head is None:
-            raise InputError(
-                f"This model, for '{self.meta['lang']}', has no head for an encoder. Use it without "
-                "one, or build it again with spacy-sts distill."
-            )
-        return head
+    def read(self, texts: Sequence[str], encoded: np.ndarray | None = None) -> Batch:
+        """Read texts so that any pairs of them can be scored.
 
-    def for_language(self, lang: str) -> "Scorer":
-        """Return the model as it reads one of its languages. Any other model stays as it is."""
-        table = self.table
-        languages = table.languages if isinstance(table, MultilingualTable) else ()
-        if lang == self.meta["lang"] or lang not in languages:
-            return self
-        return self.with_parts(table=table.with_meta(lang=lang)).with_meta(lang=lang)
+        encoded: the `Batch.encoded` rows of these texts from an earlier reading, if they were kept.
+        """
+        if self.encoder and encoded is None and len(texts):
+            encoded = self.stored.encoder.encode(texts)
+        return Batch.of(self.stored.table, texts, encoded)
 
-    def with_parts(self, **parts: StoredModel) -> "Scorer":
-        """Return a copy in which these parts are added or replaced."""
-        return Scorer(self.meta, parts={**self.parts, **parts})
+    def vectors(self, batch: Batch) -> np.ndarray:
+        """Return the (texts, dimensions) unit vectors by which candidates are found.
+
+        They are the encoder's if it is on, or else the word table's. A blank text gets zeros.
+        """
+        if batch.encoded is None:
+            return batch.vectors()
+        return batch.encoded * (batch.lengths > 0)[:, None]
+
+    def score(self, batch: Batch, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """Return the (N,) `sts` scores of the batch's texts a[i] and b[i]."""
+        return score(self.stored.head("sts", self.encoder), batch, a, b)
 
 
 def score(head: Head, batch: Batch, a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays.progress import progress_bar
 from ..arrays.threads import slices
-from ..components.snapshot import Snapshot
+from ..scorer.model import Model
 from ..scorer.text.lexicon import READING
 from ..storage.models import StoredModel
 from ..storage.strings import pack_strings, unpack_strings
@@ -40,7 +40,7 @@ class Embedded(NamedTuple):
     encoded: np.ndarray  # (texts, dimensions) float32, which scores need; no rows without encoder
 
 
-def embed(model: Snapshot, texts: Sequence[str], encoded: np.ndarray | None = None) -> Embedded:
+def embed(model: Model, texts: Sequence[str], encoded: np.ndarray | None = None) -> Embedded:
     """Compute the vectors of texts. encoded: the encoder's, if they were kept."""
     vectors, kept = Growing(np.empty((0, 0), np.float16)), Growing(np.empty((0, 0), np.float32))
     # The floor for each text bounds the number of vectors in a batch of very short ones.
@@ -61,7 +61,7 @@ class Collection:
     Searches hold `lock` for reading, and edits for writing.
     """
 
-    def __init__(self, model: Snapshot) -> None:
+    def __init__(self, model: Model) -> None:
         self.model = model
         self.lock = ReadWriteLock()
         self.texts: list[str] = []
@@ -153,13 +153,13 @@ class Collection:
             "next_id": self.next_id,
             "reading": READING,
         }
-        return StoredIndex(meta, arrays, {"scorer": self.model.scorer})
+        return StoredIndex(meta, arrays, {"scorer": self.model.stored})
 
     @classmethod
     def from_stored(cls, stored: StoredIndex) -> "Collection":
         """Rebuild a collection from any version of the saved form."""
         arrays, meta = stored.arrays, stored.meta
-        collection = cls(Snapshot(stored.parts["scorer"], meta["encoder"]))
+        collection = cls(Model(stored.parts["scorer"], meta["encoder"]))
         texts = unpack_strings("texts", arrays)
         has_metadata = "metadata" in arrays
         metadata = (

@@ -12,8 +12,9 @@ from tqdm import tqdm
 from ..arrays.dense import dots
 from ..arrays.progress import progress_bar
 from ..arrays.ranking import top_k
-from ..components.snapshot import Snapshot, check_min_score
+from ..components.pipelines import model_of
 from ..components.texts import Text, as_strings
+from ..scorer.model import Model, check_min_score
 from .neighbours import Neighbours, centroids_for, check_searchable
 from .pairs import Distinct, ScoredPairs, split_by_block
 from .values import Values
@@ -47,7 +48,7 @@ def _bar_to_go_on(min_score: float, first_round: bool, every_match: bool) -> flo
 class _Finder:
     """Scores distinct texts against their likeliest duplicates."""
 
-    def __init__(self, model: Snapshot, texts: Sequence[str], min_score: float) -> None:
+    def __init__(self, model: Model, texts: Sequence[str], min_score: float) -> None:
         check_searchable(len(texts))
         self.min_score = min_score
         self._model, self._batch = model, model.read(texts)
@@ -135,7 +136,7 @@ def find_duplicates(
     Identical strings pair only with their first occurrence, so that many copies give few pairs.
     """
     check_min_score(min_score)
-    model = Snapshot.of(nlp)
+    model = model_of(nlp)
     strings = as_strings(texts, model.lang, max_characters=nlp.max_length)
     distinct = Distinct.of(strings)
     finder = _Finder(model, [strings[i] for i in distinct.firsts], min_score)
@@ -248,7 +249,7 @@ class _Grouper:
 
 
 def group(
-    model: Snapshot,
+    model: Model,
     texts: Sequence[str],
     min_score: float,
     within: Sequence[Hashable] | None = None,
@@ -284,7 +285,7 @@ def group_duplicates(
     The first of a group is the one to keep. Each other scores `min_score` or more against it.
     """
     check_min_score(min_score)
-    model = Snapshot.of(nlp)
+    model = model_of(nlp)
     strings = as_strings(texts, model.lang, max_characters=nlp.max_length)
     groups: dict[int, list[int]] = {}
     for position, kept in enumerate(group(model, strings, min_score).kept.tolist()):

@@ -10,9 +10,10 @@ from spacy.language import Language
 
 from ..arrays.progress import progress_bar
 from ..components.hits import Hit
-from ..components.snapshot import Snapshot, check_min_score, check_pipeline
+from ..components.pipelines import check_pipeline, model_of
 from ..components.texts import Text, as_column, as_strings, check_k
 from ..errors import InputError
+from ..scorer.model import check_min_score
 from .collection import Collection, Id, StoredIndex, embed
 from .metadata import NO_METADATA, as_filter, as_json
 from .neighbours import check_searchable
@@ -68,7 +69,7 @@ class Index:
         if self._collection is None:
             with self._editing:
                 if self._collection is None:
-                    self._collection = Collection(Snapshot.of(self._nlp))
+                    self._collection = Collection(model_of(self._nlp))
         return self._collection
 
     def _as_strings(self, texts: Iterable[str | Text]) -> list[str]:

@@ -9,9 +9,10 @@ from spacy.language import Language
 from ..arrays.progress import progress_bar
 from ..arrays.ranking import ranks_in_groups
 from ..arrays.terms import spread
-from ..components.snapshot import Snapshot, check_min_score
+from ..components.pipelines import model_of
 from ..components.texts import Text, as_column, as_strings, check_k
 from ..errors import InputError
+from ..scorer.model import Model, check_min_score
 from .assignment import assign
 from .neighbours import Neighbours, centroids_for, check_searchable
 from .pairs import Distinct, ScoredPairs, split_by_block
@@ -40,7 +41,7 @@ _BATCH_PAIRS = 100_000
 class _TextScorer:
     """Scores whole texts by `sts` alone. It has the interface of `RecordScorer`."""
 
-    def __init__(self, model: Snapshot, records: Sequence[Record]) -> None:
+    def __init__(self, model: Model, records: Sequence[Record]) -> None:
         self._model = model
         self._batch = model.read(["\n".join(cells) for cells in records])
         self.lengths = self._batch.lengths
@@ -162,7 +163,7 @@ def _with_right_copies(pairs: ScoredPairs, right: Distinct, most: int, rotate: b
 
 
 def match_records(
-    model: Snapshot,
+    model: Model,
     left: Sequence[Record],
     right: Sequence[Record],
     *,
@@ -246,7 +247,7 @@ def match(
         raise InputError(
             f"One to one, a text has one match, and k is {k}. Leave out one of the two."
         )
-    model = Snapshot.of(nlp)
+    model = model_of(nlp)
     lefts, rights = _as_records(nlp, left, records), _as_records(nlp, right, records)
     if lefts and rights and len(lefts[0]) != len(rights[0]):
         raise InputError(

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from ..arrays.dense import unit
 from ..arrays.ranking import top_k
-from ..components.snapshot import Snapshot
+from ..scorer.model import Model
 from .spelling import Spellings, spelling_vectors
 
 # The part of a column's score that comes from spelling. The rest is `sts`. The best of 0.5,
@@ -35,7 +35,7 @@ class RecordScorer:
     Rarity and the columns' weights are measured on all the records, so a score depends on them.
     """
 
-    def __init__(self, model: Snapshot, records: Sequence[Sequence[str]], lefts: int) -> None:
+    def __init__(self, model: Model, records: Sequence[Sequence[str]], lefts: int) -> None:
         """records: the `lefts` records of the left list, then those of the right."""
         columns = [list(cells) for cells in zip(*records)]
         self._model = model

@@ -10,8 +10,8 @@ import pytest
 from samples import sentences
 
 from spacy_sts.cli.ignoring import compile_patterns, drop_matches
-from spacy_sts.cli.tables.table import Table
-from spacy_sts.cli.tables.writing import write_table
+from spacy_sts.tables.table import Table
+from spacy_sts.tables.writing import write_table
 
 PAIRS = "text1,text2,label\nA cat sits.,A cat is sitting.,5\nA dog.,Rain fell.,0\nHi,Hello,4\n"
 

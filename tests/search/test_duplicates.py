@@ -5,7 +5,7 @@ import pytest
 from samples import sentences, word_salad
 
 from spacy_sts import find_duplicates, group_duplicates
-from spacy_sts.components.snapshot import Snapshot
+from spacy_sts.scorer.model import Model
 from spacy_sts.search import duplicates, neighbours
 
 
@@ -63,10 +63,8 @@ def test_identical_texts_pair_with_their_first(sts, route):
 
 @pytest.fixture
 def pairs_scored(monkeypatch):
-    counts, score = [], Snapshot.score
-    monkeypatch.setattr(
-        Snapshot, "score", lambda *args: counts.append(len(args[2])) or score(*args)
-    )
+    counts, score = [], Model.score
+    monkeypatch.setattr(Model, "score", lambda *args: counts.append(len(args[2])) or score(*args))
     return counts
 
 

@@ -15,8 +15,8 @@ from samples import TEXTS, sentences, word_salad
 
 from spacy_sts import Index
 from spacy_sts.arrays.dense import dots
-from spacy_sts.components.snapshot import Snapshot
 from spacy_sts.scorer.encoder import load_encoder
+from spacy_sts.scorer.model import Model
 from spacy_sts.search import collection, neighbours, querying
 
 
@@ -219,10 +219,8 @@ def test_large_ids_do_not_make_a_search_score_everything(sts, structure, monkeyp
     texts = [f"{topics[i % 20]} {word}" for i, word in enumerate(word_salad(3000, words=2, seed=1))]
     index = Index(sts)
     index.add(texts, [i % 20 for i in range(3000)])
-    counts, score = [], Snapshot.score
-    monkeypatch.setattr(
-        Snapshot, "score", lambda *args: counts.append(len(args[2])) or score(*args)
-    )
+    counts, score = [], Model.score
+    monkeypatch.setattr(Model, "score", lambda *args: counts.append(len(args[2])) or score(*args))
     hits = index.search(texts[45], k=20)
     assert hits[0] == (5, texts[45], 5) and sorted(hit.id for hit in hits) == list(range(20))
     assert sum(counts) <= 100 + 20 * 12
@@ -331,7 +329,7 @@ def test_vectors_of_another_reading_are_not_trusted(sts, tmp_path, monkeypatch):
     texts = word_salad(300, words=3)
     with monkeypatch.context() as patch:
         patch.setattr(collection, "READING", -1)
-        patch.setattr(Snapshot, "vectors", lambda self, batch: -batch.vectors())
+        patch.setattr(Model, "vectors", lambda self, batch: -batch.vectors())
         index = Index(sts)
         index.add(texts)
         index.to_disk(tmp_path)

@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
 from spacy_sts import match
-from spacy_sts.components.snapshot import Snapshot
+from spacy_sts.components.pipelines import model_of
 from spacy_sts.search import matching, neighbours
 from spacy_sts.search.assignment import assign
 from spacy_sts.search.pairs import ScoredPairs
@@ -142,7 +142,7 @@ def test_only_rows_with_equal_keys_meet(sts, route):
     ours, theirs = catalogue(90)
     keys = [i % 2 for i in range(89)]
     found = matching.match_records(
-        Snapshot.of(sts),
+        model_of(sts),
         [(name,) for name in ours],
         [(name,) for name in theirs * 2],
         k=1,

@@ -5,7 +5,7 @@ from pathlib import Path
 from ...arrays.progress import progress_bar
 from ...scorer.encoder import MULTILINGUAL, exact_name
 from ...scorer.languages import rules_for
-from ...scorer.model import Scorer, head_name
+from ...scorer.stored import StoredScorer, head_name
 from ..scorer.teachers import Teacher
 from . import heads, sources
 from .anchors import Anchors
@@ -38,7 +38,7 @@ def place_language(lang: str, anchors: Anchors, teacher: Teacher, gold: Path) ->
     return Language(units, placer.place(benchmark_translations(gold, lang), Blend()))
 
 
-def multilingual_scorer(english: Scorer, gold: Path, cache: Path | None) -> Scorer:
+def multilingual_scorer(english: StoredScorer, gold: Path, cache: Path | None) -> StoredScorer:
     """Return the model for `xx`. cache: a folder that keeps the teacher's answers."""
     sources.check_sources()
     teacher = Teacher(MULTILINGUAL, cache)
@@ -56,4 +56,4 @@ def multilingual_scorer(english: Scorer, gold: Path, cache: Path | None) -> Scor
         parts[head_name("cross_level", encoder)] = english.head("cross_level", False)
     credits = list(dict.fromkeys([*english.meta["sources"], *_SOURCES]))
     meta = {"lang": "xx", "sources": credits, "encoder": exact_name(MULTILINGUAL)}
-    return Scorer(meta, parts=parts)
+    return StoredScorer(meta, parts=parts)

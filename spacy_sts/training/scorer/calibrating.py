@@ -6,8 +6,8 @@ import numpy as np
 
 from ...arrays.pairs import Pairs, joined
 from ...scorer import learning
-from ...scorer.model import Scorer, head_name
 from ...scorer.network import Head
+from ...scorer.stored import StoredScorer, head_name
 from ...scorer.table import WordTable
 from .heads import Lessons
 from .perturbing import perturbed_pairs
@@ -46,7 +46,11 @@ def _mined_pairs(unseen: Sequence[str], texts: Sequence[str], teacher: Teacher) 
 
 
 def calibrated_heads(
-    shipped: Scorer, trial: WordTable, texts: Sequence[str], unseen: Sequence[str], teacher: Teacher
+    shipped: StoredScorer,
+    trial: WordTable,
+    texts: Sequence[str],
+    unseen: Sequence[str],
+    teacher: Teacher,
 ) -> dict[str, Head]:
     """Return the heads of a scorer, by their names.
 

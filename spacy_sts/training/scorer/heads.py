@@ -15,8 +15,8 @@ from ...evaluation.senses import clss_texts
 from ...scorer import learning
 from ...scorer.features.columns import ENCODER
 from ...scorer.features.pairs import Features
-from ...scorer.model import TOPS, head_name
 from ...scorer.network import Head
+from ...scorer.stored import TOPS, head_name
 from ...scorer.table import WordTable
 from ...storage.models import StoredModel
 from . import labelling

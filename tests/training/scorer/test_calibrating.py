@@ -7,7 +7,7 @@ import pytest
 import spacy
 
 import spacy_sts
-from spacy_sts.scorer.model import Scorer
+from spacy_sts.scorer.stored import StoredScorer
 from spacy_sts.training.scorer.teachers import Teacher
 
 # It knows little Swedish, and is quick.
@@ -36,7 +36,7 @@ def pipeline(lang, encoder=False):
 
 def test_the_scorer_is_calibrated_and_has_its_teacher_as_encoder(distill):
     assert "Warning" not in distill("--lang", "sv").err
-    assert Scorer.from_disk("out").meta["encoder"].startswith(f"{TEACHER}@")
+    assert StoredScorer.from_disk("out").meta["encoder"].startswith(f"{TEACHER}@")
     others = ["Hunden äter bröd hemma.", "Hunden äter inte bröd.", "Läraren spelar gitarr."]
     for encoder in (False, True):
         nlp, sts = pipeline("sv", encoder)

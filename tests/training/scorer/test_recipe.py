@@ -10,7 +10,7 @@ from samples import sentences
 from spacy_sts.evaluation import gold as readers
 from spacy_sts.evaluation.metrics import pearson
 from spacy_sts.scorer.languages import rules_for
-from spacy_sts.scorer.model import Scorer
+from spacy_sts.scorer.stored import StoredScorer
 from spacy_sts.training.scorer import heads, labelling
 from spacy_sts.training.scorer.distilling import distill
 from spacy_sts.training.scorer.labelling import Sizes, Teachers
@@ -75,7 +75,7 @@ def test_a_table_and_four_heads(sts, teachers, gold, tmp_path):
     shipped = sts.get_pipe("sts").stored.table
     table = distill("en", sts.Defaults.stop_words, texts, teachers.encoder, 3, shipped, shipped)
     parts = heads.train_parts(table, {"queries": texts}, gold, teachers, TINY)
-    Scorer({"lang": "en", "sources": []}, parts=parts).to_disk(tmp_path)
+    StoredScorer({"lang": "en", "sources": []}, parts=parts).to_disk(tmp_path)
 
     left, right, labels = graded(sts, 3, 60)
     for encoder in (False, True):

@@ -8,9 +8,9 @@ from collections import Counter
 from pathlib import Path
 from typing import BinaryIO
 
-from ...errors import InputError
-from ...storage.files import check_writable, whole_file
-from ..messages import note
+from ..cli.messages import note
+from ..errors import InputError
+from ..storage.files import check_writable, whole_file
 from .cells import as_text
 from .jsonl import write_jsonl
 from .parquet import import_pyarrow, write_parquet

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_sts.cli.inputs import read_pairs, read_texts
-from spacy_sts.cli.tables.reading import Dialect
-from spacy_sts.cli.tables.table import Table
-from spacy_sts.cli.tables.writing import write_table
 from spacy_sts.errors import InputError
+from spacy_sts.tables.reading import Dialect
+from spacy_sts.tables.table import Table
+from spacy_sts.tables.writing import write_table
 
 CLEAN = 'text1,text2,n\nNA,null,3.5\n"a, b",café,1\n'
 ROWS = (["NA", "a, b"], ["null", "café"], [3.5, 1])
@@ -218,7 +218,7 @@ def test_fuzzed_files_are_read_or_refused(tmp_path, suffix, where, removed, adde
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_the_limit_counts_rows_and_not_lines(tmp_path, monkeypatch, end):
     for module in ("table", "delimited"):
-        monkeypatch.setattr(f"spacy_sts.cli.tables.{module}.MAX_ROWS", 3)
+        monkeypatch.setattr(f"spacy_sts.tables.{module}.MAX_ROWS", 3)
     lines = ["text1,text2", "", 'a,"b', "", 'c"', "d,e", "x,y"]
     assert read(tmp_path, end.join(lines)).left == ["a", "d", "x"]
     with pytest.raises(InputError, match="over 3 rows"):

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, BinaryIO
 
-from ...errors import InputError, import_extra
+from ..errors import InputError, import_extra
 from .cells import RichCell, as_text, value_of
 from .table import MAX_BYTES, RequiredColumns, Table, check_row_count
 

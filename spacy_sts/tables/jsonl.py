@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, TextIO
 
-from ...errors import InputError
+from ..errors import InputError
 from .cells import ABSENT, as_text, value_of
 from .layout import no_header_error, non_empty
 from .table import RequiredColumns, Table, name_key

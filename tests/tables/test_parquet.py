@@ -10,9 +10,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from spacy_sts.cli.inputs import read_texts
-from spacy_sts.cli.tables.reading import Dialect
-from spacy_sts.cli.tables.table import Table
-from spacy_sts.cli.tables.writing import write_table
+from spacy_sts.tables.reading import Dialect
+from spacy_sts.tables.table import Table
+from spacy_sts.tables.writing import write_table
 
 TYPED = pa.table(
     {

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from statistics import median_high
 
-from ...errors import InputError
+from ..errors import InputError
 from .cells import as_text, is_empty
 from .table import Numbering, Record, RequiredColumns, Table, name_key, sentence_case
 

@@ -7,9 +7,9 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
-
 from spacy_sts.search.passages import sentences as module
-from spacy_sts.search.passages.sentences import Sentences
+
+from spacy_sts.documents.sentences import Sentences
 
 NLP = spacy.blank("en")
 PROSE = [

@@ -12,7 +12,7 @@ import openpyxl
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils import get_column_letter
 
-from ...errors import InputError
+from ..errors import InputError
 from .cells import as_text, value_of
 from .excel_cells import ExcelCell, escape
 from .table import Table

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ...errors import InputError
+from ..errors import InputError
 from .delimited import read_delimited
 from .jsonl import read_jsonl
 from .parquet import read_parquet

@@ -11,8 +11,8 @@ from spacy.attrs import IDX, IS_PUNCT, IS_SPACE, LENGTH, SENT_START, SPACY
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span
 
-from ...errors import InputError
-from ...pages.changes import Excerpt
+from ..errors import InputError
+from ..pages.changes import Excerpt
 from .layout import REFERENCE, read_layout
 
 MAX_SENTENCES = 50_000

@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_sts.search.passages.chains import heaviest_chain
+from spacy_sts.documents.chains import heaviest_chain
 
 PLACES = st.tuples(st.integers(0, 6), st.integers(0, 6))
 

@@ -12,9 +12,9 @@ import pytest
 from openpyxl.styles import Font
 
 from spacy_sts.cli.inputs import read_texts
-from spacy_sts.cli.tables.reading import Dialect
-from spacy_sts.cli.tables.writing import write_table
 from spacy_sts.errors import InputError
+from spacy_sts.tables.reading import Dialect
+from spacy_sts.tables.writing import write_table
 
 FILES = Path(__file__).with_name("files")
 

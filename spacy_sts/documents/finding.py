@@ -6,9 +6,9 @@ from numbers import Integral
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ...components.sts import Similarity
-from ...errors import InputError
-from ...scorer.model import score
+from ..components.sts import Similarity
+from ..errors import InputError
+from ..scorer.model import score
 from .sentences import Sentences
 
 # It may count too many, which only lets longer passages compete.

@@ -10,9 +10,10 @@ from collections.abc import Sequence
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from ...components.sts import Similarity
-from ...scorer.batch import Batch
-from ...scorer.model import TOPS, score
+from ..components.sts import Similarity
+from ..scorer.batch import Batch
+from ..scorer.model import score
+from ..scorer.stored import TOPS
 from .sentences import Sentences
 
 Pair = tuple[int, int]  # a sentence of the left text and one of the right

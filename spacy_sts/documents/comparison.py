@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ...components.sts import Similarity
-from ...pages import comparison as view
-from ...pages.changes import Change, Excerpt
-from ...pages.facts import find_facts
-from ...scorer.model import TOPS, score
+from ..components.sts import Similarity
+from ..pages import comparison as view
+from ..pages.changes import Change, Excerpt
+from ..pages.facts import find_facts
+from ..scorer.model import score
+from ..scorer.stored import TOPS
 from .affinity import Affinity
 from .alignment import align
 from .chains import heaviest_chain

@@ -8,7 +8,7 @@ from itertools import islice, product
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from ...errors import InputError
+from ..errors import InputError
 from .layout import (
     SAMPLE_ROWS,
     find_header,

@@ -26,7 +26,7 @@ from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
 from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
-from ...errors import InputError
+from ..errors import InputError
 from .cells import ErrorCode, RichCell, is_empty
 from .excel_cells import ExcelCell, Look, unescape
 from .layout import SAMPLE_ROWS, find_header, lay_out, no_header_error, non_empty, width

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-from ...errors import InputError
+from ..errors import InputError
 from .cells import ErrorCode, as_text
 
 MAX_ROWS = 5_000_000
