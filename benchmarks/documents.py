@@ -18,14 +18,12 @@ import spacy
 from revisions import revisions, with_joins
 from scipy.optimize import linear_sum_assignment
 from spacy.attrs import SENT_START
-from spacy_sts.search.passages import alignment
 from timing import arguments, report
 
 from spacy_sts.corpora.corpus import Corpus
+from spacy_sts.documents import alignment
 from spacy_sts.documents.affinity import plain_words
 from spacy_sts.documents.chains import heaviest_chain
-from spacy_sts.documents.comparison import describe
-from spacy_sts.pages import comparison
 
 
 def ours(nlp, old, new, boundaries=True):
@@ -45,7 +43,7 @@ def ours(nlp, old, new, boundaries=True):
         return excerpt and tuple(range(excerpt.first - 1, excerpt.last))
 
     passages = document(old)._.sts_passages(document(new))
-    return {(*map(lines, p.excerpts), p.status, p.moved) for p in passages}
+    return {(lines(p.change.left), lines(p.change.right), p.status, p.moved) for p in passages}
 
 
 def joins_found(nlp, documents):
@@ -198,8 +196,7 @@ def measure(args, nlp):
 
     def run(old, new):
         start = time.process_time()
-        passages = nlp(old)._.sts_passages(nlp(new))
-        comparison.fragment(describe(nlp.get_pipe("sts"), passages))
+        nlp(old)._.sts_passages(nlp(new))._repr_html_()
         return time.process_time() - start
 
     texts = long_texts(args, args.case, args.words)

@@ -6,13 +6,14 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..components.finding import find_component
+from ..components.pipelines import model_of
 from ..corpora.spacing import space_out
-from ..documents.comparison import compare_texts, describe
+from ..documents import comparison as documents
+from ..documents.changes import Change, Excerpt
+from ..documents.sentences import Sentences
+from ..documents.wording import one_line
 from ..errors import InputError
 from ..pages import comparison
-from ..pages.changes import Change, Excerpt, summary
-from ..pages.wording import one_line
 from ..storage.files import check_writable, whole_file
 from ..tables.table import Table
 from ..tables.writing import check_output, write_table
@@ -53,11 +54,12 @@ def compare(
     )
     check_readable(nlp, *(list(filter(str.strip, d.text.splitlines())) for d in (left, right)))
     nlp.max_length = MAX_CHARACTERS
-    sts = find_component(nlp, "sts")
-    passages = compare_texts(sts, *(nlp.make_doc(space_out(d.text)) for d in (left, right)))
+    scorer = model_of(nlp)
+    old, new = (Sentences(nlp.make_doc(space_out(d.text))) for d in (left, right))
+    changes = [documents.with_facts(scorer, c) for c in documents.compare(scorer, old, new)]
     changes = [
         change._replace(left=_numbered(change.left, left), right=_numbered(change.right, right))
-        for change in describe(sts, passages)
+        for change in changes
     ]
     if page:
         # The files' names alone, unless only their folders tell them apart.
@@ -67,7 +69,7 @@ def compare(
             file.write(comparison.page(changes, *versions).encode(errors="replace"))
     else:
         write_table(_table(changes, left, right), output)
-    note(summary(changes))
+    note(comparison.summary(changes))
 
 
 def _numbered(excerpt: Excerpt | None, document: Document) -> Excerpt | None:

@@ -1,42 +1,66 @@
-"""The extensions of `sts` that take whole documents.
+"""Comparing and searching whole documents, with Docs in and Spans out."""
 
-They import `search` and the component when they are called, because both of those import this.
-"""
+from dataclasses import dataclass, field
+from functools import cache
 
-from typing import TYPE_CHECKING
+import spacy
+from spacy.tokens import Span
 
-from spacy.tokens import Doc, Span
+from ..documents.changes import Change, Excerpt
+from ..documents.comparison import compare, with_facts
+from ..documents.finding import find_passages
+from ..documents.sentences import Sentences
+from ..pages.comparison import fragment
+from ..scorer.model import Model
+from .texts import Text, as_strings, check_k, check_language
 
-from .texts import as_strings, check_language
-
-if TYPE_CHECKING:
-    from .sts import Similarity
+_blank_pipeline = cache(spacy.blank)
 
 
-def sts_passages(text: Doc | Span, other: Doc | Span) -> list:
+@dataclass(frozen=True)
+class Passage:
+    """Sentences of two texts that belong together. docs/documents.md describes the fields."""
+
+    left: Span | None
+    right: Span | None
+    score: float
+    status: str
+    moved: bool
+    change: Change = field(repr=False, compare=False)
+    model: Model = field(repr=False, compare=False)
+
+    def _repr_html_(self) -> str:
+        return Passages([self])._repr_html_()
+
+
+class Passages(list[Passage]):
+    """A list that a notebook shows as the two texts side by side."""
+
+    def _repr_html_(self) -> str:
+        return fragment([with_facts(passage.model, passage.change) for passage in self])
+
+
+def passages(model: Model, text: Text, other: str | Text) -> Passages:
     """Align two texts sentence by sentence, as passages that are same, changed, dropped or added."""
-    from ..documents.comparison import compare_texts
-
-    return compare_texts(_component_of(text, other), text, other)
-
-
-def sts_find(text: Doc | Span, query: str | Doc | Span, k: int = 3) -> list[tuple[Span, float]]:
-    """The k passages of a text that best fit a query, each with its score, best first."""
-    from ..documents.finding import find_passages
-
-    sts = _component_of(text, query) if isinstance(query, Doc | Span) else _component_of(text)
-    return find_passages(sts, text, as_strings([query], sts.stored.meta["lang"])[0], k)
+    check_language([text, other], model.lang)
+    if isinstance(other, str):
+        other = _blank_pipeline(model.lang)(other)
+    return Passages(
+        Passage(_span(text, c.left), _span(other, c.right), c.score, c.status, c.moved, c, model)
+        for c in compare(model, Sentences(text), Sentences(other))
+    )
 
 
-def _component_of(*texts: Doc | Span) -> "Similarity":
-    from .sts import Similarity
+def find(model: Model, text: Text, query: str | Text, k: int) -> list[tuple[Span | None, float]]:
+    """Return the k passages of a text that best fit a query, each with its score, best first."""
+    check_k(k)
+    check_language([text], model.lang)
+    found = find_passages(model, Sentences(text), as_strings([query], model.lang)[0], k)
+    return [(_span(text, excerpt), score) for excerpt, score in found]
 
-    for text in texts:
-        if not isinstance(text, Doc | Span):
-            raise TypeError(
-                f"Expected a Doc or a Span, and got {type(text).__name__}. Passages are Spans, so "
-                "process a string with nlp(text) first."
-            )
-    sts = Similarity.of(*texts)
-    check_language(texts, sts.stored.meta["lang"])
-    return sts
+
+def _span(text: Text, excerpt: Excerpt | None) -> Span | None:
+    if excerpt is None:
+        return None
+    start = text[0].idx + excerpt.start
+    return text.doc.char_span(start, start + len(excerpt.text))

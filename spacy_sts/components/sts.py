@@ -17,7 +17,7 @@ from ..scorer.stored import TOPS, StoredScorer, head_name
 from ..storage.models import StoredModel
 from .base import Component
 from .packages import installed_scorer
-from .passages import sts_find, sts_passages
+from .passages import Passages, find, passages
 from .texts import (
     PairScorer,
     Text,
@@ -45,6 +45,18 @@ def sts_cross_level(text: Text, other: Text) -> float:
 def sts_explain(text: Text, other: Text) -> Explanation:
     """Return the linked words, the unmatched ones, the conflicts, and the coverage each way."""
     return Similarity.of(text, other).explain(text, other)
+
+
+def sts_passages(text: Text, other: str | Text) -> Passages:
+    """Align two texts sentence by sentence, as passages that are same, changed, dropped or added."""
+    docs = [text] if isinstance(other, str) else [text, other]
+    return passages(Similarity.of(*docs).scorer, text, other)
+
+
+def sts_find(text: Text, query: str | Text, k: int = 3) -> list:
+    """Return the k passages of a text that best fit a query, each with its score, best first."""
+    docs = [text] if isinstance(query, str) else [text, query]
+    return find(Similarity.of(*docs).scorer, text, query, k)
 
 
 def _tokens(text: str | Text) -> tuple[list[str], list[int]]:

@@ -10,9 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from ..components.sts import Similarity
 from ..scorer.batch import Batch
-from ..scorer.model import score
+from ..scorer.model import Model
 from ..scorer.stored import TOPS
 from .sentences import Sentences
 
@@ -30,12 +29,12 @@ class Affinity:
     vectors: for each text, (sentences, dimensions) unit vectors.
     """
 
-    def __init__(self, sts: Similarity, left: Sentences, right: Sentences) -> None:
-        self._sts, self._left, self._right = sts, left, right
+    def __init__(self, model: Model, left: Sentences, right: Sentences) -> None:
+        self._model, self._left, self._right = model, left, right
         self._texts = [
             side.content(range(i, i + 1)) for side in (left, right) for i in range(len(side))
         ]
-        self._batch = sts.read(self._texts)
+        self._batch = model.read(self._texts)
         self._vectors = self._batch.vectors()
         _, self._examples, keys = np.unique(
             self._batch.signatures, return_index=True, return_inverse=True
@@ -59,7 +58,7 @@ class Affinity:
         hopeful = (key for key, x in zip(keys, least) if _affinity(1, self._overlaps[key]) >= x)
         if new := [key for key in dict.fromkeys(hopeful) if key not in self._known]:
             a, b = self._examples[np.array(new).T]
-            shares = score(self._sts.head("sts"), self._batch, a, b) / TOPS["sts"]
+            shares = self._model.score(self._batch, a, b) / TOPS["sts"]
             for key, share in zip(new, shares.tolist()):
                 self._known[key] = _affinity(share, self._overlaps[key])
         return [self._known.get(key, 0.0) for key in keys]
@@ -74,7 +73,7 @@ class Affinity:
             return []
         texts = [self._left.content(left) for left, _ in pairs]
         texts += [self._right.content(right) for _, right in pairs]
-        batch, a = self._sts.read(texts), np.arange(len(pairs))
+        batch, a = self._model.read(texts), np.arange(len(pairs))
         b = a + len(pairs)
         return _one_if_same(_overlap(batch.vectors(), texts, a, b), batch, a, b)
 

@@ -1,94 +1,63 @@
 """Two texts as a list of passages: what stayed, what changed, what was dropped and what is new."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 
 import numpy as np
-from spacy.tokens import Doc, Span
 
-from ..components.sts import Similarity
-from ..pages import comparison as view
-from ..pages.changes import Change, Excerpt
-from ..pages.facts import find_facts
-from ..scorer.model import score
+from ..scorer.explanation import Shown, explain
+from ..scorer.model import Model
 from ..scorer.stored import TOPS
 from .affinity import Affinity
 from .alignment import align
 from .chains import heaviest_chain
+from .changes import Change
+from .facts import find_facts
 from .joins import Link, join
 from .sentences import Sentences
 
 
-@dataclass(frozen=True)
-class Passage:
-    """Sentences of two texts that belong together. docs/documents.md describes the fields."""
-
-    left: Span | None
-    right: Span | None
-    score: float
-    status: str
-    moved: bool
-    excerpts: tuple[Excerpt | None, Excerpt | None] = field(repr=False, compare=False)
-
-    def _repr_html_(self) -> str:
-        return Passages([self])._repr_html_()
-
-
-class Passages(list[Passage]):
-    """A list that a notebook shows as the two texts side by side."""
-
-    def _repr_html_(self) -> str:
-        spans = [span for p in self[:1] for span in (p.left, p.right) if span is not None]
-        return view.fragment(describe(Similarity.of(spans[0]), self) if spans else [])
-
-
-def compare_texts(sts: Similarity, left: Doc | Span, right: Doc | Span) -> Passages:
+def compare(model: Model, left: Sentences, right: Sentences) -> list[Change]:
     """The passages of two texts in the order of the right one, with each sentence in exactly one."""
-    a, b = Sentences(left), Sentences(right)
     links = []
-    if len(a) and len(b):
-        affinity = Affinity(sts, a, b)
+    if len(left) and len(right):
+        affinity = Affinity(model, left, right)
         links = join(align(affinity), affinity)
-    scores = dict(zip(links, _scores(sts, a, b, links)))
-    moved = _moved(links, a)
-    passages = Passages()
-    for link in _reading_order(links, moved, len(a), len(b)):
-        value, status = scores.get(link, (0.0, "dropped" if link.left else "added"))
-        spans = [side.span(run) if run else None for side, run in zip((a, b), link)]
-        excerpts = a.excerpt(link.left), b.excerpt(link.right)
-        passages.append(Passage(spans[0], spans[1], value, status, link in moved, excerpts))
-    return passages
-
-
-def describe(sts: Similarity, passages: Sequence[Passage]) -> list[Change]:
-    """The passages as plain data for a page or a table, with their changed facts."""
+    scores = dict(zip(links, _scores(model, left, right, links)))
+    moved = _moved(links, left)
     changes = []
-    for passage in passages:
-        left, right = passage.excerpts
-        facts = []
-        if passage.status == "changed" and left and right:
-            conflicts = sts.explain(left.content, right.content)["conflicts"]
-            # A `word` says why a score is low. It may be a mere synonym, so it is no changed fact.
-            sure = [conflict for conflict in conflicts if conflict["kind"] != "word"]
-            facts = find_facts(left.content, right.content, sure)
-        changes.append(Change(left, right, passage.score, passage.status, passage.moved, facts))
+    for link in _reading_order(links, moved, len(left), len(right)):
+        score, status = scores.get(link, (0.0, "dropped" if link.left else "added"))
+        sides = [side.excerpt(run) if run else None for side, run in zip((left, right), link)]
+        changes.append(Change(sides[0], sides[1], score, status, link in moved))
     return changes
 
 
+def with_facts(model: Model, change: Change) -> Change:
+    """The passage with its changed facts, for a page or a table."""
+    if change.status != "changed" or not (change.left and change.right):
+        return change
+    texts, lexicon = [change.left.content, change.right.content], model.stored.table.lexicon
+    shown = [Shown(text, lexicon.placed_words(text), [text], [0]) for text in texts]
+    conflicts = explain(model.read(texts), change.score, shown)["conflicts"]
+    # A `word` says why a score is low. It may be a mere synonym, so it is no changed fact.
+    sure = [conflict for conflict in conflicts if conflict["kind"] != "word"]
+    return change._replace(facts=find_facts(texts[0], texts[1], sure))
+
+
 def _scores(
-    sts: Similarity, left: Sentences, right: Sentences, links: list[Link]
+    model: Model, left: Sentences, right: Sentences, links: list[Link]
 ) -> list[tuple[float, str]]:
     """The score and the status of each link."""
     if not links:
         return []
-    batch = sts.read(
+    batch = model.read(
         [left.content(link.left) for link in links] + [right.content(link.right) for link in links]
     )
     a = np.arange(len(links))
     b = a + len(links)
     same = batch.signatures[a] == batch.signatures[b]
-    scores = score(sts.head("sts"), batch, a, b).tolist()
+    scores = model.score(batch, a, b).tolist()
     return [(TOPS["sts"], "same") if s else (x, "changed") for s, x in zip(same, scores)]
 
 

@@ -12,7 +12,7 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span
 
 from ..errors import InputError
-from ..pages.changes import Excerpt
+from .changes import Excerpt
 from .layout import REFERENCE, read_layout
 
 MAX_SENTENCES = 50_000
@@ -28,7 +28,6 @@ class Sentences:
     """
 
     def __init__(self, text: Doc | Span) -> None:
-        self.source = text[:]
         doc = text if isinstance(text, Doc) else text.as_doc()
         self.text = doc.text
         self._line_starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", self.text))]
@@ -58,29 +57,25 @@ class Sentences:
         self._paragraphs = set(visible[sorted(paragraphs)].tolist())
         if len(self) > MAX_SENTENCES:
             raise InputError(
-                f"The text '{self.source[:6].text[:30]}...' has {len(self):,} sentences, and the "
+                f"The text '{self.text[:30]}...' has {len(self):,} sentences, and the "
                 f"limit is {MAX_SENTENCES:,}. Give its chapters one by one."
             )
 
     def __len__(self) -> int:
         return len(self.bounds)
 
-    def span(self, sentences: range) -> Span:
-        return self.source[self.bounds[sentences[0]][0] : self.bounds[sentences[-1]][1]]
-
     def content(self, sentences: range) -> str:
         """The sentences' text, with spaces in place of markers such as clause numbers."""
         return self._content[self._place(sentences)]
 
-    def excerpt(self, sentences: range) -> Excerpt | None:
-        """The sentences as plain data for a page, or None for an empty range."""
-        if not sentences:
-            return None
+    def excerpt(self, sentences: range) -> Excerpt:
+        """The sentences as plain data for a page."""
         place = self._place(sentences)
         return Excerpt(
             self.text[place],
             self._content[place],
             sentences,
+            start=place.start,
             first=bisect_right(self._line_starts, place.start),
             last=bisect_right(self._line_starts, place.stop - 1),
             opens_paragraph=self.bounds[sentences[0]][0] in self._paragraphs,

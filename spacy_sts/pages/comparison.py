@@ -5,17 +5,18 @@ folded. The folds are <details> elements, so they work by keyboard and need no s
 """
 
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from itertools import groupby
 from typing import NamedTuple
 
-from .changes import RETYPED, Change, summary
+from ..documents.changes import Change
+from ..documents.wording import SIDES, Wording, one_line
 from .facts import fact_marks, quote_facts
 from .markup import VIEW_CLASSES, Mark, counted, document, marked
 from .rows import ROW_LENGTH, Row, continues, excerpts, find_departures, gather_rows, length
 from .style import STYLE
-from .wording import SIDES, Wording, one_line
 
 # Unchanged text up to this length is not worth a fold. Before a change it is often the heading.
 _SHORT = 100
@@ -23,6 +24,7 @@ _SHORT = 100
 _MOST_LINKS = 30
 # Moved text is named by this many of its first characters.
 _OPENING = 60
+RETYPED = "other punctuation, case or spelling"
 _TAGS = {"left": "del", "right": "ins"}
 _LEGEND = (
     '<p class="sts-note"><del>Struck out</del>: only in the first text. <ins>Underlined</ins>: only '
@@ -55,6 +57,21 @@ def page(changes: Sequence[Change], left: Version, right: Version) -> str:
 def fragment(changes: Sequence[Change]) -> str:
     """The same view for a notebook."""
     return _View(changes, Version("First text"), Version("Second text")).html("")
+
+
+def summary(changes: Sequence[Change]) -> str:
+    """Count the passages of each status, in a sentence."""
+    counts = Counter(change.status for change in changes)
+    changed, same = f"{counts['changed']:,} changed", f"{counts['same']:,} the same"
+    if with_facts := sum(bool(change.facts) for change in changes):
+        changed += f" ({with_facts:,} with a changed fact)"
+    if retyped := sum(change.is_retyped for change in changes):
+        same += f" ({retyped:,} with {RETYPED})"
+    moved = sum(change.moved for change in changes)
+    return (
+        f"{counted(len(changes), 'passage')}: {changed}, {counts['dropped']:,} dropped, "
+        f"{counts['added']:,} added and {same}." + (f" {moved:,} moved." if moved else "")
+    )
 
 
 class _View:

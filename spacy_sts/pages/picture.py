@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from typing import Any, NamedTuple
 
+from ..documents.wording import SIDES
 from .markup import document
 from .running import running_text
 from .style import STYLE
-from .wording import SIDES
 
 # In pixels.
 _ROW_HEIGHT, _MARGIN, _WIDTH = 22, 16, 680

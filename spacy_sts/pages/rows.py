@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from .changes import Change, Excerpt
-from .wording import SIDES
+from ..documents.changes import Change, Excerpt
+from ..documents.wording import SIDES
 
 Row = list[Change]
 

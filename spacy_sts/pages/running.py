@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from .facts import fact_marks, find_facts, quote_facts
+from ..documents.facts import find_facts
+from ..documents.wording import SIDES, one_line
+from .facts import fact_marks, quote_facts
 from .markup import VIEW_CLASSES, Mark, marked
-from .wording import SIDES, one_line
 
 _LEGEND = (
     '<p class="sts-note"><u>Underlined</u>: no match in the other text. <i>Dotted</i>: matches '

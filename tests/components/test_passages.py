@@ -116,6 +116,14 @@ def test_renumbered_and_rewrapped_clauses_are_the_same(compare):
     assert [p[0] for p in compare(f"1. {RENT}\n2. {BINS}", new)] == ["added", "same", "same"]
 
 
+def test_the_other_text_may_be_a_string(sts):
+    passages = sts(f"{RENT} {KEYS}")._.sts_passages(f"{RENT} {KEYS_REWORDED}")
+    assert [(p.status, p.right.text) for p in passages] == [
+        ("same", RENT),
+        ("changed", KEYS_REWORDED),
+    ]
+
+
 def test_a_parsers_sentences_and_spans(new_parser):
     nlp = new_parser()
     nlp.add_pipe("sts")
@@ -175,8 +183,8 @@ def test_find_in_a_long_text(sts):
 def test_mistakes_are_named(sts):
     doc = sts(RENT)
     with pytest.raises(TypeError, match="nlp\\(text\\)"):
-        doc._.sts_passages(PETS)
-    with pytest.raises(ValueError, match="1 or more"):
+        doc._.sts_passages([PETS])
+    with pytest.raises(ValueError, match="from 1 up"):
         doc._.sts_find(PETS, k=0)
     with pytest.raises(ValueError):
         doc._.sts_passages(spacy.blank("de")("Die Miete ist fällig."))

@@ -7,8 +7,8 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy_sts.search.passages import sentences as module
 
+from spacy_sts.documents import sentences as module
 from spacy_sts.documents.sentences import Sentences
 
 NLP = spacy.blank("en")
@@ -23,7 +23,9 @@ PROSE = [
 def cut(text, content=False):
     found = Sentences(NLP(text) if isinstance(text, str) else text)
     runs = [range(i, i + 1) for i in range(len(found))]
-    return [" ".join((found.content(r) if content else found.span(r).text).split()) for r in runs]
+    return [
+        " ".join((found.content(r) if content else found.excerpt(r).text).split()) for r in runs
+    ]
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
@@ -113,7 +115,8 @@ def test_a_text_without_full_stops_is_cut_in_the_same_places_after_an_insertion(
 def test_every_visible_token_is_in_exactly_one_sentence(pieces):
     doc = NLP("".join(pieces))
     found = Sentences(doc)
-    spans = [found.span(range(i, i + 1)) for i in range(len(found))]
+    excerpts = [found.excerpt(range(i, i + 1)) for i in range(len(found))]
+    spans = [doc.char_span(e.start, e.start + len(e.text)) for e in excerpts]
     assert [t.i for s in spans for t in s if not t.is_space] == [t.i for t in doc if not t.is_space]
     assert all(len(found.content(range(i, i + 1))) == len(s.text) for i, s in enumerate(spans))
 

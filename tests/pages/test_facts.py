@@ -2,7 +2,8 @@
 
 import re
 
-from spacy_sts.pages.facts import find_facts, quote_facts
+from spacy_sts.documents.facts import find_facts
+from spacy_sts.pages.facts import quote_facts
 
 
 def facts_of(left, right, *words):

@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_sts.pages.wording import Wording, are_typed_alike
+from spacy_sts.documents.wording import Wording, are_typed_alike
 
 TEXTS = st.lists(st.sampled_from(["a", "b", "the police", "1", ",", ".", " ", "\n"])).map("".join)
 

@@ -1,14 +1,10 @@
 """Compared passages as plain data, for a page or a table."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from .facts import Fact
-from .markup import counted
 from .wording import are_typed_alike
-
-RETYPED = "other punctuation, case or spelling"
 
 
 class Excerpt(NamedTuple):
@@ -17,6 +13,7 @@ class Excerpt(NamedTuple):
     text: str
     content: str  # the text with spaces in place of markers, such as a clause number
     sentences: range  # which of its document's sentences these are, from 0
+    start: int  # among the characters of its document
     first: int  # the numbers of its first and last line, or paragraph, from 1
     last: int
     opens_paragraph: bool
@@ -30,7 +27,7 @@ class Change(NamedTuple):
     score: float
     status: str
     moved: bool
-    facts: Sequence[Fact]
+    facts: Sequence[Fact] = ()
 
     @property
     def is_retyped(self) -> bool:
@@ -45,18 +42,3 @@ class Change(NamedTuple):
         if self.status != "same" or self.left is None or self.right is None:
             return False
         return not self.is_retyped and not are_typed_alike(self.left.text, self.right.text)
-
-
-def summary(changes: Sequence[Change]) -> str:
-    """Count the passages of each status, in a sentence."""
-    counts = Counter(change.status for change in changes)
-    changed, same = f"{counts['changed']:,} changed", f"{counts['same']:,} the same"
-    if with_facts := sum(bool(change.facts) for change in changes):
-        changed += f" ({with_facts:,} with a changed fact)"
-    if retyped := sum(change.is_retyped for change in changes):
-        same += f" ({retyped:,} with {RETYPED})"
-    moved = sum(change.moved for change in changes)
-    return (
-        f"{counted(len(changes), 'passage')}: {changed}, {counts['dropped']:,} dropped, "
-        f"{counts['added']:,} added and {same}." + (f" {moved:,} moved." if moved else "")
-    )
