@@ -5,23 +5,19 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Callable
-from functools import cache
 
 from ..errors import InputError, MissingExtra
-from .arguments import check_encoding, with_unquoted_paths
-
-_INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
+from .arguments import check_encoding
+from .interrupts import exit_on_interrupt
 
 
 def main() -> None:
     """Run a command. A fault that the user can mend gets a message and no traceback."""
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
-        check_encoding(sys.argv[1:])
-        _run()
-    except KeyboardInterrupt:
-        sys.exit(_INTERRUPTED)
+        with exit_on_interrupt():
+            check_encoding(sys.argv[1:])
+            _run()
     except BrokenPipeError:  # as under `| head`
         sys.exit(1)
     except MemoryError:
@@ -34,26 +30,18 @@ def main() -> None:
 
 
 def _run() -> None:
+    # Imported here, where Ctrl-C is handled, since importing spaCy takes seconds.
     from ..arrays.progress import progress_in_logs
+    from .app import app
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected on Windows, it has a code page that lacks many of the letters in users' texts.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with progress_in_logs():
-            _load_commands()()
+            app()
     finally:
         _flush_output()
-
-
-@cache
-def _load_commands() -> Callable[[], None]:
-    # Imported here, where Ctrl-C is handled, since importing spaCy takes seconds.
-    from .app import app
-
-    for command in app.registered_commands:
-        command.callback = command.callback and with_unquoted_paths(command.callback)
-    return app
 
 
 def _flush_output() -> None:

@@ -7,6 +7,8 @@ import typer
 from typer.core import TyperGroup
 
 from . import classifying, comparing, deduplicating, matching, papers, scoring, training
+from .arguments import with_unquoted_paths
+from .options import with_option_groups
 
 # Each of these modules lists its commands in a tuple, `COMMANDS`.
 _MODULES = (scoring, deduplicating, matching, classifying, comparing, training, papers)
@@ -54,4 +56,4 @@ app = typer.Typer(
 )
 for module in _MODULES:
     for command in module.COMMANDS:
-        app.command()(command)
+        app.command()(with_unquoted_paths(with_option_groups(command)))

@@ -10,34 +10,21 @@ from typer import Argument, Option
 from ..arrays.progress import progress_bar
 from ..components.textcat import ExampleCategorizer, Prediction, label_spellings
 from ..errors import InputError
+from ..tables.inputs import label_column, note_blanks, note_left_out, read_texts
+from ..tables.messages import note, rows
 from ..tables.reading import Dialect
 from ..tables.table import Table
-from ..tables.writing import check_output, write_table
+from ..tables.writing import check_output
 from . import options
 from .ignoring import compile_patterns
-from .inputs import note_blanks, read_texts
 from .labels import SCORE_DECIMALS
-from .languages import check_readable
-from .messages import note, rows
-from .methods import scorer_pipeline, with_encoder
-from .rows import Ignore, OneFile, TextColumns, cleaned, own_dialect
+from .methods import load_scorer
+from .options import ModelChoice, TableOutput
+from .rows import Ignore, TextColumns, cleaned
 
 _LABEL_NAMES = ("label", "category", "intent", "class", "topic", "tag")
 _ADDED_COLUMNS = ("label", "confidence", "example", "example_label", "example_score")
 _BATCH_ROWS = 5000
-
-
-def _label_column(examples: Table, has_header: bool) -> str:
-    """Return the usual name under which the examples have their labels."""
-    name = examples.find(_LABEL_NAMES) if has_header else "2"
-    if name is None:
-        raise InputError(
-            f"{examples.source} has no column called label. "
-            f"Name the labels with --label, from: {', '.join(examples.columns)}."
-        )
-    if name != "label" and has_header:
-        note(f"Taking the labels from the column '{name}'. --label picks another.")
-    return name
 
 
 def _unified(labels: Sequence[str]) -> list[str]:
@@ -67,9 +54,7 @@ def _usable_examples(table: Table, texts: list[str], column: str) -> tuple[list[
             f"The texts and the labels of {table.source} would both come from '{column}'. "
             f"Name two columns with --text and --label, from: {', '.join(table.columns)}."
         )
-    if unusable := sorted(set(range(len(texts))).difference(usable)):
-        where = table.places(unusable)
-        note(f"Left out {rows(len(unusable))} with the text or the label missing: {where}.")
+    note_left_out(table, usable, "Left out {} with the text or the label missing")
     return [texts[row] for row in usable], [labels[row] for row in usable]
 
 
@@ -106,7 +91,6 @@ def _cells(prediction: Prediction) -> list[Any]:
     return [label, confidence, example.text, example.id, round(example.score, SCORE_DECIMALS)]
 
 
-@options.reads_tables
 def classify(
     examples_file: Annotated[
         Path, Argument(help="A table of texts with their labels.", metavar="EXAMPLES")
@@ -127,42 +111,25 @@ def classify(
             "the examples. 0 labels every row.",
         ),
     ] = None,
-    model: options.Model = None,
-    lang: options.TextLanguage = None,
-    encoder: options.UseEncoder = False,
-    output: options.Output = None,
-    examples_encoding: OneFile = None,
-    examples_delimiter: OneFile = None,
-    examples_sheet: OneFile = None,
-    file_encoding: OneFile = None,
-    file_delimiter: OneFile = None,
-    file_sheet: OneFile = None,
     *,
-    dialect: Dialect,
+    output: TableOutput,
+    choice: ModelChoice,
+    examples_dialect: Dialect,
+    file_dialect: Dialect,
 ) -> None:
     """Add to each row a label learned from examples, its confidence and the nearest example."""
     patterns = compile_patterns(ignore)
-    check_output(output, examples_file, file, model)
-    with own_dialect(
-        "examples",
-        dialect,
-        encoding=examples_encoding,
-        delimiter=examples_delimiter,
-        sheet=examples_sheet,
-    ) as own:
-        flags = "--examples-text or --text"
-        examples, texts = read_texts(examples_file, examples_text or text, flags, own)
-    column = label or _label_column(examples, dialect.header)
+    check_output(output.path, examples_file, file, *choice.paths)
+    flags = "--examples-text or --text"
+    examples, texts = read_texts(examples_file, examples_text or text, flags, examples_dialect)
+    column = label or (label_column(examples, _LABEL_NAMES) if examples_dialect.header else "2")
     known, labels = _usable_examples(examples, cleaned(examples, texts, patterns), column)
-    with own_dialect(
-        "file", dialect, encoding=file_encoding, delimiter=file_delimiter, sheet=file_sheet
-    ) as own:
-        table, texts = read_texts(file, text, "--text", own)
+    table, texts = read_texts(file, text, "--text", file_dialect)
     texts = cleaned(table, texts, patterns)
 
-    nlp = scorer_pipeline(model, with_encoder("sts", encoder), lang)
-    check_readable(nlp, known, texts)
-    textcat: Any = nlp.add_pipe("sts_textcat", config={"min_score": min_score})
+    nlp = load_scorer(choice, known, texts)
+    # Not added, as the user's pipeline may have one of that name.
+    textcat: Any = nlp.create_pipe("sts_textcat", config={"min_score": min_score})
     textcat.fit(known, labels)
     _note_validation(textcat)
     distinct = list(dict.fromkeys(texts))
@@ -173,7 +140,7 @@ def classify(
             cells.update(zip(batch, map(_cells, textcat.classify(batch))))
             bar.update(len(batch))
     added = {name: [cells[own][i] for own in texts] for i, name in enumerate(_ADDED_COLUMNS)}
-    write_table(table.extended(added), output)
+    output.write(table.extended(added))
     unlabelled = added["label"].count(None) - texts.count("")
     note(
         f"{rows(len(texts))}: {len(texts) - added['label'].count(None):,} got a label, and "

@@ -15,14 +15,13 @@ from ..documents.wording import one_line
 from ..errors import InputError
 from ..pages import comparison
 from ..storage.files import check_writable, whole_file
+from ..tables.messages import note
 from ..tables.table import Table
 from ..tables.writing import check_output, write_table
 from . import options
 from .documents import MAX_CHARACTERS, Document, read_document
 from .labels import SCORE_DECIMALS
-from .languages import check_readable
-from .messages import note
-from .methods import assign_models, pipeline_for, with_encoder
+from .methods import load_scorer
 
 DocumentPath = Annotated[Path, Argument(help="A text, Markdown or .docx file.")]
 
@@ -30,29 +29,26 @@ DocumentPath = Annotated[Path, Argument(help="A text, Markdown or .docx file.")]
 def compare(
     a: DocumentPath,
     b: DocumentPath,
-    model: options.Model = None,
-    pipeline: options.Pipeline = None,
-    lang: options.TextLanguage = None,
-    encoder: options.UseEncoder = False,
     encoding: options.Encoding = "utf-8",
     output: Annotated[
         Path | None,
         Option("--output", "-o", help="Write this .html page, or a table such as .csv or .xlsx."),
     ] = None,
+    *,
+    choice: options.ModelChoice,
 ) -> None:
     """Show what changed between two documents."""
     page = output if output and output.suffix.lower() in (".html", ".htm") else None
     if output:
-        check_writable(output, a, b, model)
+        check_writable(output, a, b, *choice.paths)
     try:
         check_output(None if page else output)
     except InputError as error:
         raise InputError(f"{error} For a page, end it in .html.") from None
     left, right = read_document(a, encoding), read_document(b, encoding)
-    nlp = pipeline_for(
-        with_encoder("sts", encoder), pipeline, assign_models([model], ["sts"]), lang
+    nlp = load_scorer(
+        choice, *(list(filter(str.strip, d.text.splitlines())) for d in (left, right))
     )
-    check_readable(nlp, *(list(filter(str.strip, d.text.splitlines())) for d in (left, right)))
     nlp.max_length = MAX_CHARACTERS
     scorer = model_of(nlp)
     old, new = (Sentences(nlp.make_doc(space_out(d.text))) for d in (left, right))

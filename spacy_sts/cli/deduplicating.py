@@ -10,16 +10,16 @@ from typer import Option
 from ..components.pipelines import model_of
 from ..components.texts import check_choice
 from ..search.duplicates import Grouping, group
+from ..tables.inputs import note_blanks, read_texts
+from ..tables.messages import note, rows
 from ..tables.reading import Dialect
 from ..tables.table import Table
-from ..tables.writing import check_output, write_table
+from ..tables.writing import check_output, check_review
 from . import options
 from .ignoring import compile_patterns
-from .inputs import check_review, note_blanks, read_texts
 from .labels import SCORE_DECIMALS
-from .languages import check_readable
-from .messages import note, rows
-from .methods import scorer_pipeline, with_encoder
+from .methods import load_scorer
+from .options import ModelChoice, TableOutput
 from .rows import Ignore, TextColumns, Within, block_keys, cleaned
 
 _REVIEWED_MISSES = 100
@@ -66,7 +66,6 @@ def _review(
     return Table("review", columns + (["original1", "original2"] if ignoring else []), cells, [])
 
 
-@options.reads_tables
 def dedupe(
     file: options.File,
     text: TextColumns = None,
@@ -77,24 +76,20 @@ def dedupe(
     review: Annotated[
         Path | None, Option(help="Write the merges and the nearest misses here, to label.")
     ] = None,
-    model: options.Model = None,
-    lang: options.TextLanguage = None,
-    encoder: options.UseEncoder = False,
-    output: options.Output = None,
     *,
+    output: TableOutput,
+    choice: ModelChoice,
     dialect: Dialect,
 ) -> None:
     """Add to each row its group of duplicates, the row that is kept, and its score against that."""
     keep, patterns = keep.lower(), compile_patterns(ignore)
     check_choice("--keep", keep, ("first", "last", "longest"))
-    check_output(output, file, model)
-    check_review(review, file, output, model)
+    check_output(output.path, file, *choice.paths)
+    check_review(review, file, output.path, *choice.paths)
     table, originals = read_texts(file, text, "--text", dialect)
     texts, keys = cleaned(table, originals, patterns), block_keys(table, within)
     order = _priority(texts, keep)
-    nlp = scorer_pipeline(model, with_encoder("sts", encoder), lang)
-    check_readable(nlp, texts)
-    scorer = model_of(nlp)
+    scorer = model_of(load_scorer(choice, texts))
     grouping = group(scorer, [texts[i] for i in order], min_score, [keys[i] for i in order])
     grouping = _in_table_order(grouping, order)
 
@@ -108,8 +103,8 @@ def dedupe(
         "score": [score if own else None for score, own in zip(scores, texts)],
     }
     if review:
-        write_table(_review(originals, texts, grouping, min_score, bool(patterns)), review)
-    write_table(table.extended(added), output)
+        output.write(_review(originals, texts, grouping, min_score, bool(patterns)), review)
+    output.write(table.extended(added))
     note(f"{rows(len(texts))}: {len(numbers):,} to keep, {len(texts) - len(numbers):,} to drop.")
     note_blanks(table, texts, "stayed alone, with an empty score")
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError, import_extra
+from ..tables.messages import note
 from ..tables.reading import decode
-from .messages import note
 
 MAX_CHARACTERS = 5_000_000
 # A Word file spends many bytes of XML on each character.

@@ -9,7 +9,7 @@ from spacy.language import Language
 from ..components.finding import find_component
 from ..scorer.multilingual.table import MIXED, MultilingualTable
 from ..scorer.table import WordTable
-from .messages import note
+from ..tables.messages import note
 
 _SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 100, 2000
 _LEAST_WORDS = 6  # fewer say too little about a file

@@ -11,17 +11,16 @@ from ..components.pipelines import model_of
 from ..errors import InputError
 from ..search.matching import Matching, Record, match_records
 from ..search.pairs import ScoredPairs
+from ..tables.inputs import note_blanks, read_texts
+from ..tables.messages import note, note_rows, rows
 from ..tables.reading import Dialect
 from ..tables.table import Table
-from ..tables.writing import check_output, write_table
-from . import options
+from ..tables.writing import check_output, check_review
 from .ignoring import IgnorePattern, compile_patterns
-from .inputs import check_review, note_blanks, read_texts
 from .labels import SCORE_DECIMALS
-from .languages import check_readable
-from .messages import note, rows
-from .methods import scorer_pipeline, with_encoder
-from .rows import Ignore, OneFile, TextColumns, Within, block_keys, cleaned, own_dialect
+from .methods import load_scorer
+from .options import ModelChoice, TableOutput
+from .rows import Ignore, TextColumns, Within, block_keys, cleaned
 
 _REVIEWED_ROWS = 100
 
@@ -100,7 +99,6 @@ def _review(left: list[str], right: list[str], matching: Matching, min_score: fl
     return Table("review", columns, list(cells.values()), [])
 
 
-@options.reads_tables
 def match(
     left_file: Annotated[Path, Argument(help="The rows to find matches for.", metavar="LEFT")],
     right_file: Annotated[Path, Argument(help="The rows to choose from.", metavar="RIGHT")],
@@ -124,18 +122,11 @@ def match(
         ),
     ] = False,
     review: Annotated[Path | None, Option(help="Write the closest calls here, to label.")] = None,
-    model: options.Model = None,
-    lang: options.TextLanguage = None,
-    encoder: options.UseEncoder = False,
-    output: options.Output = None,
-    left_encoding: OneFile = None,
-    right_encoding: OneFile = None,
-    left_delimiter: OneFile = None,
-    right_delimiter: OneFile = None,
-    left_sheet: OneFile = None,
-    right_sheet: OneFile = None,
     *,
-    dialect: Dialect,
+    output: TableOutput,
+    choice: ModelChoice,
+    left_dialect: Dialect,
+    right_dialect: Dialect,
 ) -> None:
     """Give each left row its best right rows. A row with none is kept, with empty cells."""
     patterns, left, right = compile_patterns(ignore), left or text, right or text
@@ -146,14 +137,10 @@ def match(
             "--records compares the columns one by one, so give as many --left as --right, in the "
             "same order."
         )
-    check_output(output, left_file, right_file, model)
-    check_review(review, left_file, right_file, output, model)
-    for_left = {"encoding": left_encoding, "delimiter": left_delimiter, "sheet": left_sheet}
-    for_right = {"encoding": right_encoding, "delimiter": right_delimiter, "sheet": right_sheet}
-    with own_dialect("left", dialect, **for_left) as own:
-        first = _read_file(left_file, left, "--left or --text", own, patterns, records)
-    with own_dialect("right", dialect, **for_right) as own:
-        second = _read_file(right_file, right, "--right or --text", own, patterns, records)
+    check_output(output.path, left_file, right_file, *choice.paths)
+    check_review(review, left_file, right_file, output.path, *choice.paths)
+    first = _read_file(left_file, left, "--left or --text", left_dialect, patterns, records)
+    second = _read_file(right_file, right, "--right or --text", right_dialect, patterns, records)
     if not any(second.texts):
         raise InputError(
             f"{second.table.source} has no text to match. Name its column with --right."
@@ -165,9 +152,8 @@ def match(
         )
     keys = (block_keys(first.table, within), block_keys(second.table, within)) if within else None
 
-    nlp = scorer_pipeline(model, with_encoder("sts", encoder), lang)
-    if not records:  # names and codes are unknown in any language
-        check_readable(nlp, first.texts, second.texts)
+    # Names and codes are unknown in any language.
+    nlp = load_scorer(choice) if records else load_scorer(choice, first.texts, second.texts)
     matching = match_records(
         model_of(nlp),
         first.records,
@@ -179,8 +165,8 @@ def match(
         within=keys,
     )
     if review:
-        write_table(_review(first.texts, second.texts, matching, min_score), review)
-    write_table(_joined_table(first.table, second.table, _by_left_row(matching.matches)), output)
+        output.write(_review(first.texts, second.texts, matching, min_score), review)
+    output.write(_joined_table(first.table, second.table, _by_left_row(matching.matches)))
 
     count, matched = len(first.texts), len(set(matching.matches.a.tolist()))
     note(f"{rows(count)}: {matched:,} with a match, {count - matched:,} without.")
@@ -189,9 +175,8 @@ def match(
         note(f"The columns' weights: {shares}.")
     if keys:
         known = set(keys[1])
-        if alone := [row for row, key in enumerate(keys[0]) if key not in known]:
-            where = first.table.places(alone)
-            note(f"{rows(len(alone))} had a --within value that no right row has: {where}.")
+        alone = [row for row, key in enumerate(keys[0]) if key not in known]
+        note_rows(first.table, alone, "{} had a --within value that no right row has")
     note_blanks(first.table, first.texts, "got an empty score")
     note_blanks(second.table, second.texts, "could match nothing")
 

@@ -16,8 +16,9 @@ from ..components.loading import PARSER, blank_pipeline, load_pipeline, process
 from ..errors import InputError
 from ..evaluation.wordnet_baselines import wordnet_baseline
 from ..storage.models import kind_of, meta_of
+from ..tables.messages import note
 from .languages import check_readable
-from .messages import note
+from .options import ModelChoice
 
 Method = Callable[[Sequence[str], Sequence[str]], np.ndarray]
 
@@ -28,15 +29,12 @@ class _Recipe(NamedTuple):
     factories: tuple[str, ...]  # the last one scores
     options: dict[str, str]  # of its pairs()
     parses: bool = False
-    encoder: bool = False
 
 
 _VECTORS = ("sts_vectors",)
 RECIPES = {
     "sts": _Recipe(("sts",), {"measure": "sts"}),
     "cross-level": _Recipe(("sts",), {"measure": "cross_level"}),
-    "sts-encoder": _Recipe(("sts",), {"measure": "sts"}, encoder=True),
-    "cross-level-encoder": _Recipe(("sts",), {"measure": "cross_level"}, encoder=True),
     "mixture": _Recipe((*_VECTORS, "sts_mixture"), {}, parses=True),
     "add": _Recipe(_VECTORS, {"measure": "add"}),
     "align": _Recipe(_VECTORS, {"measure": "align"}),
@@ -51,7 +49,9 @@ _STRING_BASELINES = {
     "bow": baselines.bag_of_words,
 }
 _WORDNET_BASELINES = ("lch", "lin")
-NAMES = (*RECIPES, *_STRING_BASELINES, *_WORDNET_BASELINES)
+# The heads of the default scorer, and each with --encoder, so that `evaluate` can compare the two.
+HEADS = ("sts", "cross-level", "sts-encoder", "cross-level-encoder")
+NAMES = tuple(dict.fromkeys((*HEADS, *RECIPES, *_STRING_BASELINES, *_WORDNET_BASELINES)))
 
 _FACTORY_OF_KIND = {"scorer": "sts", "space": "sts_vectors", "mixture": "sts_mixture"}
 _USE_OF_KIND = {
@@ -71,59 +71,57 @@ def method_name(given: str, names: Sequence[str] = NAMES) -> str:
     return name
 
 
-def with_encoder(method: str, encoder: bool) -> str:
-    """Return the method that --encoder makes of one."""
-    if not encoder or method.endswith("-encoder"):
-        return method
-    if f"{method}-encoder" not in RECIPES:
-        raise InputError(f"--encoder goes with sts and cross-level. Leave it out for {method}.")
-    return f"{method}-encoder"
+def recipe_of(method: str) -> _Recipe:
+    """Return what a method needs. A baseline needs no component."""
+    return RECIPES.get(method.removesuffix("-encoder"), _Recipe((), {}))
 
 
-def assign_models(folders: Sequence[Path | None] | None, methods: Sequence[str]) -> dict[str, Path]:
-    """Return each --model folder under the factory that takes its kind."""
-    used = {factory for name in methods if name in RECIPES for factory in RECIPES[name].factories}
-    models: dict[str, Path] = {}
-    for folder in filter(None, folders or ()):
-        kind = kind_of(folder)
-        factory = _FACTORY_OF_KIND.get(kind, "")
-        if factory not in used:
-            useful = [other for other, name in _FACTORY_OF_KIND.items() if name in used]
+def check_choice_fits(choice: ModelChoice, methods: Sequence[str]) -> None:
+    """Refuse a --model or a flag that none of the methods would use."""
+    used = {factory for method in methods for factory in recipe_of(method).factories}
+    if "sts" not in used and (flag := next(iter(choice.settings), None)):
+        raise InputError(f"--{flag} goes with sts and cross-level. Leave it out for {methods[0]}.")
+    kinds = [kind_of(folder) for folder in choice.model or ()]
+    useful = [kind for kind, factory in _FACTORY_OF_KIND.items() if factory in used]
+    for folder, kind in zip(choice.model or (), kinds):
+        if kind not in useful:
             raise InputError(
                 f"{folder} holds a model of the kind '{kind}', which is of no use here. "
                 + (f"Give --model a {' or a '.join(useful)}." if useful else "Leave out --model.")
                 + _USE_OF_KIND.get(kind, "")
             )
-        if factory in models:
+        if kinds.count(kind) > 1:
             raise InputError(f"--model gives more than one {kind}. Give one of each kind.")
-        models[factory] = folder
-    return models
 
 
-def pipeline_for(
-    method: str, pipeline: str | None, models: dict[str, Path], lang: str | None = None
-) -> Language:
-    """Load the user's pipeline, or the least that the method needs, with the method's components.
+def load_scorer(choice: ModelChoice, *files: Sequence[str], method: str = "sts") -> Language:
+    """Return a pipeline in which only the chosen `sts` is enabled.
 
-    Just one component of each of the method's factories is enabled, so `find_component` gives it.
-    Its model is the one in `models`, or else the pipeline's own, or else the shipped one.
+    files: lists of texts, about which to warn if its model cannot read them.
     """
-    recipe = RECIPES[method]
-    nlp = _load(pipeline or _default_pipeline(recipe, models, lang), lang)
-    for factory in recipe.factories:
-        if component_names(nlp, factory):
-            _use_own_component(nlp, factory, recipe, models.get(factory))
-        else:
-            _add_component(nlp, factory, recipe, models.get(factory))
-    if recipe.factories == ("sts",):  # it reads nothing that another component sets
-        for name in set(nlp.pipe_names).difference(component_names(nlp, "sts")):
-            nlp.disable_pipe(name)
+    check_choice_fits(choice, [method])
+    nlp = pipeline_for(method, choice)
+    check_readable(nlp, *files)
     return nlp
 
 
-def scorer_pipeline(model: Path | None, method: str = "sts", lang: str | None = None) -> Language:
-    """Return a blank pipeline with `sts`, and the user's model if there is one."""
-    return pipeline_for(method, None, assign_models([model], [method]), lang)
+def pipeline_for(method: str, choice: ModelChoice) -> Language:
+    """Load the user's pipeline, or the least that the method needs, with the method's components.
+
+    Just one component of each of the method's factories is enabled, so `find_component` gives it.
+    Its model is the one from --model, or else the pipeline's own, or else the shipped one.
+    """
+    recipe = recipe_of(method)
+    choice = choice._replace(encoder=choice.encoder or method.endswith("-encoder"))
+    models = {_FACTORY_OF_KIND[kind_of(folder)]: folder for folder in choice.model or ()}
+    nlp = _load(choice.pipeline or _default_pipeline(recipe, models, choice.lang), choice.lang)
+    for factory in recipe.factories:
+        use = _use_own_component if component_names(nlp, factory) else _add_component
+        use(nlp, factory, models.get(factory), choice.settings if factory == "sts" else {})
+    if method in HEADS:  # `sts` reads nothing that another component sets
+        for name in set(nlp.pipe_names).difference(component_names(nlp, "sts")):
+            nlp.disable_pipe(name)
+    return nlp
 
 
 def _load(pipeline: str, lang: str | None, **options: Any) -> Language:
@@ -149,10 +147,10 @@ def _default_pipeline(recipe: _Recipe, models: dict[str, Path], lang: str | None
     return PARSER
 
 
-def _add_component(nlp: Language, factory: str, recipe: _Recipe, model: Path | None) -> None:
-    config: dict[str, Any] = {"model": str(model)} if model else {}
-    if factory == "sts":
-        config["encoder"] = recipe.encoder
+def _add_component(
+    nlp: Language, factory: str, model: Path | None, settings: dict[str, bool]
+) -> None:
+    config: dict[str, Any] = {"model": str(model), **settings} if model else {**settings}
     if factory == "sts_scode" and not nlp.pipe_names:  # nothing would give it lemmas
         config["normalisation"] = "lower"
     name = factory
@@ -161,13 +159,18 @@ def _add_component(nlp: Language, factory: str, recipe: _Recipe, model: Path | N
     nlp.add_pipe(factory, name=name, config=config)
 
 
-def _use_own_component(nlp: Language, factory: str, recipe: _Recipe, model: Path | None) -> None:
+def _use_own_component(
+    nlp: Language, factory: str, model: Path | None, settings: dict[str, bool]
+) -> None:
     """Enable the pipeline's most fitting component of a factory, and disable its others."""
     names = component_names(nlp, factory)
 
+    def flags_of(name: str) -> set[str]:
+        config = nlp.get_pipe_config(name)
+        return {flag for flag in ModelChoice._fields if config.get(flag) is True}
+
     def fitness(name: str) -> tuple[bool, bool]:
-        has_encoder = getattr(nlp.get_pipe(name), "encoder", False)
-        return name not in nlp.disabled, has_encoder == recipe.encoder
+        return name not in nlp.disabled, flags_of(name) == set(settings)
 
     chosen = max(reversed(names), key=fitness)  # among equals the last, as Docs use
     for name in names:
@@ -178,19 +181,13 @@ def _use_own_component(nlp: Language, factory: str, recipe: _Recipe, model: Path
     component: Any = nlp.get_pipe(chosen)
     if model:
         component.from_disk(model)
-    if factory == "sts" and recipe.encoder:
-        component.encoder = True
-    elif factory == "sts" and component.encoder:
-        note(f"The pipeline's '{chosen}' is set to use the encoder, so these scores use it too.")
+    for flag in settings:
+        setattr(component, flag, True)
+    for flag in sorted(flags_of(chosen).difference(settings)):
+        note(f"The pipeline's '{chosen}' has {flag} = true, so this runs as with --{flag}.")
 
 
-def load_method(
-    name: str,
-    pipeline: str | None,
-    models: dict[str, Path],
-    lang: str | None = None,
-    files: Sequence[Sequence[str]] = (),
-) -> Method:
+def load_method(name: str, choice: ModelChoice, *files: Sequence[str]) -> Method:
     """Return the function that scores pairs of strings by a method.
 
     files: lists of texts, about which to warn if the default scorer cannot read them.
@@ -200,15 +197,15 @@ def load_method(
         return _in_batches(lambda left, right: np.array(list(map(compare, left, right))))
     if name in _WORDNET_BASELINES:
         compare_docs = wordnet_baseline(name)
-        tagger = _load(pipeline or PARSER, lang, exclude=("ner", "parser"))
+        tagger = _load(choice.pipeline or PARSER, choice.lang, exclude=("ner", "parser"))
         return _in_batches(
             lambda left, right: np.array(
                 list(map(compare_docs, process(tagger, left), process(tagger, right)))
             )
         )
-    nlp, recipe = pipeline_for(name, pipeline, models, lang), RECIPES[name]
+    nlp, recipe = pipeline_for(name, choice), recipe_of(name)
     component = find_component(nlp, recipe.factories[-1])
-    if recipe.factories == ("sts",):  # it reads characters, so tokenizing would be wasted
+    if name in HEADS:  # it reads characters, so tokenizing would be wasted
         check_readable(nlp, *files)
         return _in_batches(partial(component.pairs, **recipe.options))
 

@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
+from spacy.language import Language
 from typer import Argument, Option
 
 from ..components.finding import find_component
@@ -23,6 +24,8 @@ from ..scode.ngrams import NgramModel
 from ..scode.sources import open_ngrams
 from ..storage.files import whole_file
 from ..storage.models import check_target, kind_of
+from ..tables.inputs import read_labelled
+from ..tables.messages import note
 from ..tables.reading import Dialect
 from ..training.scode.language_model import train_ngrams
 from ..training.vectors import space
@@ -31,9 +34,7 @@ from ..vectors.mixture import TOP, Mixture
 from ..vectors.ppmi import Space
 from ..vectors.settings import SpaceSettings
 from . import options
-from .inputs import read_labelled
-from .messages import note
-from .methods import assign_models, pipeline_for
+from .methods import check_choice_fits, pipeline_for
 
 Seeds = Annotated[int, Option(min=1, help="How many fits each figure is the mean of.")]
 
@@ -184,7 +185,12 @@ def _open_counts(folder: Path) -> Counts:
     return counts
 
 
-@options.reads_tables
+def _pipeline_with_space(method: str, model: Path | None, pipeline: str | None) -> Language:
+    choice = options.ModelChoice([model] if model else None, pipeline)
+    check_choice_fits(choice, ["add"])
+    return pipeline_for(method, choice)
+
+
 def fit_mixture(
     file: options.File,
     output: options.ModelOutput,
@@ -199,7 +205,7 @@ def fit_mixture(
     """Fit weights for sts_mixture to pairs labelled from 0 to 5. --model takes a space."""
     check_target(output, Mixture)
     pairs = read_labelled(file, left, right, label, dialect, top=TOP)
-    nlp = pipeline_for("mixture", pipeline, assign_models([model], ["add"]))
+    nlp = _pipeline_with_space("mixture", model, pipeline)
     mixture: Any = find_component(nlp, "sts_mixture")
     # Until it is fitted, it may have no weights for this language.
     with nlp.select_pipes(disable=mixture.name):
@@ -223,7 +229,7 @@ def sts2012(
 ) -> None:
     """Print Dinu and Thater's three tables beside the published figures. --model takes a space."""
     derive = partial(space.derive_space, _open_counts(counts)) if counts else None
-    nlp = pipeline_for("ctx-add", pipeline, assign_models([model], ["add"]))
+    nlp = _pipeline_with_space("ctx-add", model, pipeline)
     vectors: Any = find_component(nlp, "sts_vectors")
     publish(sts2012_task.tables(nlp, gold, vectors.stored, derive), results, "sts2012")
 

@@ -19,79 +19,69 @@ from ..errors import InputError, import_extra
 from ..evaluation import comparison
 from ..pages.picture import page
 from ..storage.files import check_writable, whole_file
+from ..tables.inputs import read_labelled, read_pairs
+from ..tables.messages import note
 from ..tables.reading import Dialect
-from ..tables.writing import check_output, write_table
+from ..tables.writing import check_output
 from . import options
-from .inputs import read_labelled, read_pairs
 from .labels import SCORE_DECIMALS, check_not_own_scores, fit_scorer
 from .languages import check_readable
-from .messages import note
 from .methods import (
+    HEADS,
     NAMES,
-    assign_models,
+    check_choice_fits,
     load_method,
+    load_scorer,
     method_name,
     pipeline_for,
-    scorer_pipeline,
-    with_encoder,
 )
+from .options import ModelChoice, TableOutput
 
 _MOST_EXPLAINED = 2000  # a browser is slow to open a longer page
 _FITTED = "sts-fitted"
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
 
-@options.reads_tables
 def score(
     file: options.File,
     method: Annotated[str, Option(help=f"One of: {', '.join(NAMES)}.")] = NAMES[0],
     left: options.Left = None,
     right: options.Right = None,
-    model: options.Models = None,
-    pipeline: options.Pipeline = None,
-    lang: options.TextLanguage = None,
-    encoder: options.UseEncoder = False,
-    output: options.Output = None,
     *,
+    output: TableOutput,
+    choice: ModelChoice,
     dialect: Dialect,
 ) -> None:
     """Add a score column to a table of pairs."""
-    method = with_encoder(method_name(method), encoder)
-    models = assign_models(model, [method])
-    check_output(output, file, *_model_folders(models, pipeline))
+    method = method_name(method)
+    check_choice_fits(choice, [method])
+    check_output(output.path, file, *choice.paths)
     pairs = read_pairs(file, left, right, dialect)
     complete = pairs.complete
-    scores = load_method(method, pipeline, models, lang, [pairs.left, pairs.right])(
+    scores = load_method(method, choice, pairs.left, pairs.right)(
         [pairs.left[i] for i in complete], [pairs.right[i] for i in complete]
     )
     column: list[float | None] = [None] * len(pairs.left)
     for i, value in zip(complete, scores.tolist()):
         column[i] = round(value, SCORE_DECIMALS)
-    write_table(pairs.table.extended({"score": column}), output)
+    output.write(pairs.table.extended({"score": column}))
     pairs.note_incomplete("got an empty score")
 
 
-def _model_folders(models: dict[str, Path], pipeline: str | None) -> list[Path]:
-    return [*models.values(), *([Path(pipeline)] if pipeline else [])]
-
-
-@options.reads_tables
 def explain(
     first: Annotated[str, Argument(help="A text, or a table of pairs.", metavar="TEXT|FILE")],
     second: Annotated[str | None, Argument(help="The other text.", metavar="[TEXT]")] = None,
     left: options.Left = None,
     right: options.Right = None,
-    model: options.Model = None,
-    lang: options.TextLanguage = None,
-    encoder: options.UseEncoder = False,
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write this .html, not standard output.")
     ] = None,
     *,
+    choice: ModelChoice,
     dialect: Dialect,
 ) -> None:
     """Write a self-contained page that shows why two texts, or a table's pairs, match."""
-    check_writable(output, Path(first) if second is None else None, model)
+    check_writable(output, Path(first) if second is None else None, *choice.paths)
     if second is None:
         pairs = read_pairs(Path(first), left, right, dialect)
         a, b = pairs.left, pairs.right
@@ -104,8 +94,7 @@ def explain(
         raise InputError(
             f"There are {len(a):,} pairs, and a page holds {_MOST_EXPLAINED:,}. Give fewer rows."
         )
-    nlp = scorer_pipeline(model, with_encoder("sts", encoder), lang)
-    check_readable(nlp, a, b)
+    nlp = load_scorer(choice, a, b)
     html = page(x._.sts_explain(y) for x, y in zip(process(nlp, a), process(nlp, b))).encode()
     with whole_file(output) if output else nullcontext(sys.stdout.buffer) as file:
         file.write(html)
@@ -132,7 +121,6 @@ def _cross_validated(pairs: Pairs, nlp: Language) -> np.ndarray | None:
     return scores
 
 
-@options.reads_tables
 def evaluate(
     file: options.File,
     method: Annotated[
@@ -146,28 +134,25 @@ def evaluate(
     left: options.Left = None,
     right: options.Right = None,
     label: options.Label = None,
-    model: options.Models = None,
-    pipeline: options.Pipeline = None,
-    lang: options.TextLanguage = None,
-    encoder: options.UseEncoder = False,
     misses: Annotated[int, Option(min=0, help="How many of the worst misses to show.")] = 5,
     plot: Annotated[
         Path | None, Option(help="Plot scores against labels: .png, .svg or .pdf.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON, not tables.")] = False,
     *,
+    choice: ModelChoice,
     dialect: Dialect,
 ) -> None:
     """Compare methods on your labelled pairs. The labels may be on any scale."""
     asked = method or ["sts", _FITTED, "cross-level", "ji"]
     names = list(dict.fromkeys(method_name(name, (*NAMES, _FITTED)) for name in asked))
-    if encoder:
+    if choice.encoder:
         names = [f"{name}-encoder" if f"{name}-encoder" in NAMES else name for name in names]
-    models = assign_models(model, [name.removesuffix("-fitted") for name in names])
+    check_choice_fits(choice, [name.removesuffix("-fitted") for name in names])
     if plot:
         if plot.suffix.lower() not in _PICTURE_SUFFIXES:
             raise InputError(f"{plot} names no picture format. End it in .png, .svg or .pdf.")
-        check_writable(plot, file, *_model_folders(models, pipeline))
+        check_writable(plot, file, *choice.paths)
         import_extra("matplotlib", "plot")
     pairs = read_labelled(file, left, right, label, dialect)
     if len(pairs.gold) < 3:
@@ -175,14 +160,14 @@ def evaluate(
     if np.ptp(pairs.gold) == 0:
         raise InputError("Every pair has the same label. Label both alike and unlike pairs.")
     scores = {}
-    warned = next((name for name in names if name.startswith(("sts", "cross-level"))), None)
+    warned = next((name for name in names if name in (*HEADS, _FITTED)), None)
     for name in names:
         files = [pairs.left, pairs.right] if name == warned else []
         if name != _FITTED:
-            scores[name] = load_method(name, pipeline, models, lang, files)(pairs.left, pairs.right)
+            scores[name] = load_method(name, choice, *files)(pairs.left, pairs.right)
             check_not_own_scores(pairs.gold, scores[name], name)
             continue
-        nlp = pipeline_for(with_encoder("sts", encoder), pipeline, models, lang)
+        nlp = pipeline_for("sts", choice)
         check_readable(nlp, *files)
         if (fitted := _cross_validated(pairs, nlp)) is not None:
             scores[name] = fitted

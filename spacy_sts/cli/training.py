@@ -17,6 +17,8 @@ from ..scorer.stored import StoredScorer
 from ..scorer.table import WordTable
 from ..scorer.text.lexicon import Lexicon
 from ..storage.models import SHIPPED, check_target
+from ..tables.inputs import read_labelled
+from ..tables.messages import note
 from ..tables.reading import Dialect
 from ..training.languages.recipe import LANGUAGES, multilingual_scorer
 from ..training.scorer import calibrating, distilling, heads
@@ -24,23 +26,19 @@ from ..training.scorer.labelling import Sizes, Teachers
 from ..training.scorer.spellings import with_lookalikes
 from ..training.scorer.teachers import TEACHER, Teacher
 from . import options
-from .inputs import read_labelled
 from .labels import fit_scorer
-from .languages import check_readable
-from .messages import note
-from .methods import RECIPES, method_name, scorer_pipeline, with_encoder
+from .methods import HEADS, load_scorer, method_name, recipe_of
+from .options import ModelChoice
 
-_HEADS = [name for name, recipe in RECIPES.items() if recipe.factories == ("sts",)]
 Cache = Annotated[
     Path | None, Option(help="Keep the teachers' answers in this folder, for the next run.")
 ]
 
 
-@options.reads_tables
 def fit(
     file: options.File,
     output: options.ModelOutput,
-    method: Annotated[str, Option(help=f"The head to fit: {', '.join(_HEADS)}.")] = "sts",
+    method: Annotated[str, Option(help=f"The head to fit: {', '.join(HEADS)}.")] = "sts",
     scale: Annotated[
         tuple[float, float] | None,
         Option(
@@ -50,19 +48,16 @@ def fit(
     left: options.Left = None,
     right: options.Right = None,
     label: options.Label = None,
-    model: options.Model = None,
-    lang: options.TextLanguage = None,
-    encoder: options.UseEncoder = False,
     *,
+    choice: ModelChoice,
     dialect: Dialect,
 ) -> None:
     """Adapt the default scorer to your labelled pairs."""
-    method = with_encoder(method_name(method, _HEADS), encoder)
+    method = method_name(method, HEADS)
     check_target(output, StoredScorer)
     pairs = read_labelled(file, left, right, label, dialect)
-    nlp = scorer_pipeline(model, method, lang)
-    check_readable(nlp, pairs.left, pairs.right)
-    scorer = fit_scorer(nlp, pairs, RECIPES[method].options["measure"], scale).stored
+    nlp = load_scorer(choice, pairs.left, pairs.right, method=method)
+    scorer = fit_scorer(nlp, pairs, recipe_of(method).options["measure"], scale).stored
     scorer.with_meta(sources=[*scorer.meta["sources"], file.name]).to_disk(output)
     note(f"Wrote {output}, fitted to {len(pairs.gold):,} pairs.")
 
@@ -170,7 +165,7 @@ def scorer_tables(
     gold: options.Gold, model: options.Model = None, results: options.Results = Path("results")
 ) -> None:
     """Print the default scorer's figures on the STS Benchmark, CLSS 2014 and STS 2012."""
-    nlp = scorer_pipeline(model)
+    nlp = load_scorer(ModelChoice([model] if model else None))
     config = {"model": model and str(model), "encoder": True}
     nlp.add_pipe("sts", name="sts with the encoder", config=config)
     publish(default_scorer.tables(nlp, gold), results, "scorer")

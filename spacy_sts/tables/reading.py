@@ -19,6 +19,8 @@ PARQUET = ".parquet"
 _PLAIN_TEXT = (".txt", ".text")
 _UNSUPPORTED = (".xls", ".xlsb", ".ods", ".numbers", ".gz", ".zip", ".pdf", ".docx")
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";"}
+# What one of a command's two files can have to itself.
+OWN_FIELDS = ("encoding", "delimiter", "sheet")
 _LINE_CONTENT = re.compile(r"\S[^\r\n]*")  # matches once in each line that is not blank
 
 
@@ -30,6 +32,7 @@ class Dialect(NamedTuple):
     quotes: bool | None = None
     header: bool = True
     sheet: str | None = None
+    prefix: str = ""  # of the options for this file alone, as in --left-encoding
 
 
 def read_table(
@@ -39,6 +42,15 @@ def read_table(
 
     With `lines`, a .txt file that is not separated by tabs is one text a line.
     """
+    try:
+        return _read_file(path, required, dialect, lines)
+    except InputError as error:
+        # The shared option would mend this file, and could misread the other.
+        own_options = re.sub(f"--(?={'|'.join(OWN_FIELDS)})", f"--{dialect.prefix}", str(error))
+        raise InputError(own_options) from None
+
+
+def _read_file(path: Path, required: RequiredColumns, dialect: Dialect, lines: bool) -> Table:
     suffix = path.suffix.lower()
     if str(path) == "-":
         source, data = "standard input", sys.stdin.buffer.read(MAX_BYTES + 1)

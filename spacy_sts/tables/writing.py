@@ -8,14 +8,14 @@ from collections import Counter
 from pathlib import Path
 from typing import BinaryIO
 
-from ..cli.messages import note
 from ..errors import InputError
 from ..storage.files import check_writable, whole_file
 from .cells import as_text
 from .jsonl import write_jsonl
+from .messages import note
 from .parquet import import_pyarrow, write_parquet
-from .reading import JSONL, PARQUET
-from .table import Table
+from .reading import JSONL, PARQUET, Dialect, read_table
+from .table import RequiredColumns, Table
 
 _DELIMITERS = {".csv": ",", "": ",", ".tsv": "\t", ".txt": "\t"}
 _SUFFIXES = (*_DELIMITERS, ".jsonl", ".ndjson", ".xlsx", PARQUET)
@@ -35,6 +35,21 @@ def check_output(path: Path | None, *in_use: Path | None) -> None:
     check_writable(path, *in_use)
     if path.suffix.lower() == PARQUET:
         import_pyarrow()
+
+
+def check_review(review: Path | None, *in_use: Path | None) -> None:
+    """Refuse a `--review` file that would replace a file in use, or labels that were filled in."""
+    check_output(review, *in_use)
+    if review and review.is_file() and review.stat().st_size and _may_hold_labels(review):
+        raise InputError(f"--review would overwrite the labels in {review}. Give it a new name.")
+
+
+def _may_hold_labels(review: Path) -> bool:
+    try:  # Latin-1 reads any bytes, and a label's letters do not matter here
+        table = read_table(review, RequiredColumns([("label",)], ""), Dialect("latin-1"))
+        return any(map(str.strip, table.texts("label")))
+    except InputError:  # no review file of ours, or one whose columns were renamed
+        return True
 
 
 def write_table(table: Table, path: Path | None) -> None:

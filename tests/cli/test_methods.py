@@ -11,6 +11,7 @@ import spacy
 from samples import sentences
 
 from spacy_sts.cli.methods import load_method, pipeline_for
+from spacy_sts.cli.options import ModelChoice
 from spacy_sts.vectors.mixture import Mixture
 
 LEFT, RIGHT = sentences(40, seed=1), sentences(40, seed=2)
@@ -71,7 +72,7 @@ def test_of_several_scorers_the_fitting_one_is_used_and_named(tmp_path, capsys):
     nlp.disable_pipe("old")
     nlp.to_disk(tmp_path)
     for method, name in (("sts", "fast"), ("sts-encoder", "slow")):
-        assert pipeline_for(method, str(tmp_path), {}).pipe_names == [name]
+        assert pipeline_for(method, ModelChoice(pipeline=str(tmp_path))).pipe_names == [name]
         assert f"using '{name}'" in capsys.readouterr().err
 
 
@@ -84,7 +85,7 @@ def test_the_papers_components_are_found_by_factory(new_parser, tmp_path):
     expected = mixture.pairs(list(nlp.pipe(LEFT[:3])), list(nlp.pipe(RIGHT[:3])))
     nlp.select_pipes(disable=["space", "weights"])
     nlp.to_disk(tmp_path)
-    found = load_method("mixture", str(tmp_path), {})(LEFT[:3], RIGHT[:3])
+    found = load_method("mixture", ModelChoice(pipeline=str(tmp_path)))(LEFT[:3], RIGHT[:3])
     np.testing.assert_allclose(found, expected, atol=1e-5)
 
 
@@ -108,3 +109,42 @@ def test_a_pipeline_given_as_a_model_points_to_its_component(command):
     texts = ("A cat sits.", "A dog sits.")
     command("explain", *texts, "--model", "saved", fails="Give the folder of one component")
     command("explain", *texts, "--model", "saved/sim")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "explain f.csv",
+        "dedupe f.csv --text text1 --min-score 1",
+        "match f.csv f.csv --left text1 --right text2",
+        "classify f.csv f.csv --examples-text text1 --text text2 --min-score 0",
+    ],
+)
+def test_every_command_takes_a_pipeline(command, pairs, fitted, arguments):
+    found = command(*arguments.split(), "--pipeline", fitted).out
+    assert found == command(*arguments.split(), "--model", fitted / "mine").out
+    assert found != command(*arguments.split()).out
+
+
+def test_fit_starts_from_the_pipelines_model(command, pairs, fitted):
+    command("fit", pairs, "a", "--pipeline", fitted)
+    command("fit", pairs, "b", "--model", fitted / "mine")
+    command("fit", pairs, "c")
+    a, b, c = (scores(command("score", pairs, "--model", name)) for name in "abc")
+    assert a == b != c
+
+
+def test_classify_learns_anew_beside_a_pipelines_own_classifier(command, pairs):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sts")
+    nlp.add_pipe("sts_textcat").fit(["A cat sits.", "Prices rose."], ["pets", "money"])
+    nlp.to_disk("mine")
+    run = "classify", pairs, pairs, "--text", "text1"
+    assert command(*run, "--pipeline", "mine").out == command(*run).out
+
+
+def test_no_output_replaces_a_file_of_the_pipeline(command, pairs):
+    spacy.blank("en").to_disk("mine")
+    Path("mine/notes.csv").touch()
+    run = "dedupe", pairs, "--text", "text1", "--pipeline", "mine"
+    command(*run, "-o", "mine/notes.csv", fails="would overwrite mine")

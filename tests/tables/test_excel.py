@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 from openpyxl.styles import Font
 
-from spacy_sts.cli.inputs import read_texts
 from spacy_sts.errors import InputError
+from spacy_sts.tables.inputs import read_texts
 from spacy_sts.tables.reading import Dialect
 from spacy_sts.tables.writing import write_table
 

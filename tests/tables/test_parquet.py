@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from spacy_sts.cli.inputs import read_texts
+from spacy_sts.tables.inputs import read_texts
 from spacy_sts.tables.reading import Dialect
 from spacy_sts.tables.table import Table
 from spacy_sts.tables.writing import write_table

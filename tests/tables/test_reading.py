@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_sts.cli.inputs import read_pairs, read_texts
 from spacy_sts.errors import InputError
+from spacy_sts.tables.inputs import read_pairs, read_texts
 from spacy_sts.tables.reading import Dialect
 from spacy_sts.tables.table import Table
 from spacy_sts.tables.writing import write_table

@@ -9,10 +9,9 @@ import numpy as np
 from ..arrays.pairs import Pairs
 from ..components import texts as text_checks
 from ..errors import InputError
-from ..tables.reading import Dialect, read_table
-from ..tables.table import RequiredColumns, Table, name_key, sentence_case
-from ..tables.writing import check_output
-from .messages import note, rows
+from .messages import note, note_rows, rows
+from .reading import Dialect, read_table
+from .table import RequiredColumns, Table, name_key, sentence_case
 
 _PAIR_NAMES = (
     ("sentence1", "sentence2"),
@@ -30,9 +29,7 @@ _OUTPUT_NAMES = ("match_row", "kept_row", "merged")
 _OFTEN_EMPTY = 0.05
 
 
-def open_table(
-    path: Path, required: RequiredColumns, dialect: Dialect, *, lines: bool = False
-) -> Table:
+def _open(path: Path, required: RequiredColumns, dialect: Dialect, *, lines: bool = False) -> Table:
     """Read a table, and tell the user of any title that was left out."""
     table = read_table(path, required, dialect, lines=lines)
     if table.title_rows:
@@ -48,8 +45,13 @@ def check_lengths(table: Table, texts: list[str]) -> list[str]:
 
 def note_blanks(table: Table, texts: Sequence[str], outcome: str) -> None:
     """Tell the user how many rows have no text, what became of them, and where they are."""
-    if blank := [row for row, text in enumerate(texts) if not text.strip()]:
-        note(f"{rows(len(blank))} with no text {outcome}: {table.places(blank)}.")
+    blank = [row for row, text in enumerate(texts) if not text.strip()]
+    note_rows(table, blank, f"{{}} with no text {outcome}")
+
+
+def note_left_out(table: Table, used: Sequence[int], message: str) -> None:
+    """Tell the user of the table's other rows. See `note_rows` for the message."""
+    note_rows(table, sorted(set(range(len(table.rows))).difference(used)), message)
 
 
 class PairTable(NamedTuple):
@@ -66,9 +68,7 @@ class PairTable(NamedTuple):
 
     def note_incomplete(self, outcome: str) -> None:
         """Tell the user how many rows lack a text, what became of them, and where they are."""
-        if missing := sorted(set(range(len(self.left))).difference(self.complete)):
-            where = self.table.places(missing)
-            note(f"{rows(len(missing))} with a text missing {outcome}: {where}.")
+        note_left_out(self.table, self.complete, f"{{}} with a text missing {outcome}")
 
 
 def read_pairs(path: Path, left: str | None, right: str | None, dialect: Dialect) -> PairTable:
@@ -77,7 +77,7 @@ def read_pairs(path: Path, left: str | None, right: str | None, dialect: Dialect
     choices = list(dict.fromkeys((left or first, right or second) for first, second in usual))
     given = [name for name in (left, right) if name]
     required = RequiredColumns(choices, "--left and --right", given)
-    table = open_table(path, required, dialect)
+    table = _open(path, required, dialect)
     names = (required.match(table.columns) if dialect.header else None) or choices[0]
     if table.position(names[0]) == table.position(names[1]):
         raise InputError(
@@ -100,7 +100,7 @@ def read_labelled(
     """Read the rows that have both texts and a label. With `top`, labels run from 0 to that."""
     pairs = read_pairs(path, left, right, dialect)
     table = pairs.table
-    label = label or (_label_column(table) if dialect.header else "3")
+    label = label or (_number_column(table) if dialect.header else "3")
     labels = np.array(table.numbers(label))
     usable = [row for row in pairs.complete if not np.isnan(labels[row])]
     if not usable:
@@ -113,24 +113,26 @@ def read_labelled(
             f"{sentence_case(table.place(outside[0]))} has the label {labels[outside[0]]:g}. "
             f"Rescale the labels to run from 0 to {top:g}."
         )
-    if unusable := sorted(set(range(len(labels))).difference(usable)):
-        where = table.places(unusable)
-        note(f"Left out {rows(len(unusable))} with a text or the label missing: {where}.")
+    note_left_out(table, usable, "Left out {} with a text or the label missing")
     return Pairs(pairs.left, pairs.right, labels).take(np.array(usable))
 
 
-def _label_column(table: Table) -> str:
-    """Return the usual name under which the table has labels. Our own scores are none."""
+def _number_column(table: Table) -> str:
+    """Return the usual name under which a table of pairs has labels. Our own scores are none."""
     # Where the user's table had a `score` already, ours was named `sts_score`.
-    scores_are_ours = table.find(_OUTPUT_NAMES) and not table.find(["sts_score"])
-    name = table.find(name for name in _LABEL_NAMES if not (scores_are_ours and name == "score"))
+    if table.find(_OUTPUT_NAMES) and table.find(["score"]) and not table.find(["sts_score"]):
+        names = [name for name in _LABEL_NAMES if name != "score"]
+        return label_column(table, names, ", and its 'score' was written by spacy-sts")
+    return label_column(table, _LABEL_NAMES)
+
+
+def label_column(table: Table, usual: Sequence[str], remark: str = "") -> str:
+    """Return the first of the usual names of labels that the table has."""
+    name = table.find(usual)
     if name is None:
-        ours = scores_are_ours and table.find(["score"])
         raise InputError(
-            f"{table.source} has no column called label"
-            + (", and its 'score' was written by spacy-sts" if ours else "")
-            + f". Add one with your own labels, or name it with --label, from: "
-            f"{', '.join(table.columns)}."
+            f"{table.source} has no column called label{remark}. Add one with your own labels, or "
+            f"name it with --label, from: {', '.join(table.columns)}."
         )
     if name != "label":
         note(f"Taking the labels from the column '{name}'. --label picks another.")
@@ -147,7 +149,7 @@ def read_texts(
     usual = _TEXT_NAMES if dialect.header else ("1",)
     choices = [columns] if columns else [(name,) for name in usual]
     required = RequiredColumns(choices, flags, columns or ())
-    table = open_table(path, required, dialect, lines=list(columns or ["text"]) == ["text"])
+    table = _open(path, required, dialect, lines=list(columns or ["text"]) == ["text"])
     if not columns:
         columns = [_text_column(table, usual, flags)]
         _note_choice(table, columns[0], flags)
@@ -180,18 +182,3 @@ def _note_choice(table: Table, name: str, flags: str) -> None:
         )
     elif name_key(name) != "text":
         note(f"Comparing {chosen}. {flags} picks others, from: {others}.")
-
-
-def check_review(review: Path | None, *in_use: Path | None) -> None:
-    """Refuse a `--review` file that would replace a file in use, or labels that were filled in."""
-    check_output(review, *in_use)
-    if review and review.is_file() and review.stat().st_size and _may_hold_labels(review):
-        raise InputError(f"--review would overwrite the labels in {review}. Give it a new name.")
-
-
-def _may_hold_labels(review: Path) -> bool:
-    try:  # Latin-1 reads any bytes, and a label's letters do not matter here
-        table = read_table(review, RequiredColumns([("label",)], ""), Dialect("latin-1"))
-        return any(map(str.strip, table.texts("label")))
-    except InputError:  # no review file of ours, or one whose columns were renamed
-        return True
