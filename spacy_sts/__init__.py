@@ -8,17 +8,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .search.duplicates import find_duplicates, group_duplicates
-    from .search.index import Index
-    from .search.matching import match
+    from .api.duplicates import find_duplicates, group_duplicates
+    from .api.index import Index
+    from .api.matching import match
 
 __all__ = ["Index", "find_duplicates", "group_duplicates", "match"]
 
 _MODULES = {
-    "Index": ".search.index",
-    "find_duplicates": ".search.duplicates",
-    "group_duplicates": ".search.duplicates",
-    "match": ".search.matching",
+    "Index": ".api.index",
+    "find_duplicates": ".api.duplicates",
+    "group_duplicates": ".api.duplicates",
+    "match": ".api.matching",
 }
 
 

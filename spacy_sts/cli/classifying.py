@@ -10,13 +10,13 @@ from typer import Argument, Option
 from ..arrays.progress import progress_bar
 from ..components.textcat import ExampleCategorizer, Prediction, label_spellings
 from ..errors import InputError
+from ..search.ignoring import compile_patterns
 from ..tables.inputs import label_column, note_blanks, note_left_out, read_texts
 from ..tables.messages import note, rows
 from ..tables.reading import Dialect
 from ..tables.table import Table
 from ..tables.writing import check_output
 from . import options
-from .ignoring import compile_patterns
 from .labels import SCORE_DECIMALS
 from .methods import load_scorer
 from .options import ModelChoice, TableOutput

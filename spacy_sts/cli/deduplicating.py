@@ -9,14 +9,14 @@ from typer import Option
 
 from ..components.pipelines import model_of
 from ..components.texts import check_choice
-from ..search.duplicates import Grouping, group
+from ..search.grouping import Grouping, group
+from ..search.ignoring import compile_patterns
 from ..tables.inputs import note_blanks, read_texts
 from ..tables.messages import note, rows
 from ..tables.reading import Dialect
 from ..tables.table import Table
 from ..tables.writing import check_output, check_review
 from . import options
-from .ignoring import compile_patterns
 from .labels import SCORE_DECIMALS
 from .methods import load_scorer
 from .options import ModelChoice, TableOutput

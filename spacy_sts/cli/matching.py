@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from ..components.pipelines import model_of
 from ..errors import InputError
+from ..search.ignoring import IgnorePattern, compile_patterns
 from ..search.matching import Matching, Record, match_records
 from ..search.pairs import ScoredPairs
 from ..tables.inputs import note_blanks, read_texts
@@ -16,7 +17,6 @@ from ..tables.messages import note, note_rows, rows
 from ..tables.reading import Dialect
 from ..tables.table import Table
 from ..tables.writing import check_output, check_review
-from .ignoring import IgnorePattern, compile_patterns
 from .labels import SCORE_DECIMALS
 from .methods import load_scorer
 from .options import ModelChoice, TableOutput

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Option
 
+from ..search.blocking import block_key
+from ..search.ignoring import IgnorePattern, drop_matches
 from ..tables.inputs import check_lengths
 from ..tables.table import Table
-from .ignoring import IgnorePattern, drop_matches
 
 TextColumns = Annotated[
     list[str] | None, Option(help="A column of text. Repeat it to join several.", metavar="COLUMN")
@@ -29,5 +30,5 @@ def cleaned(table: Table, texts: Sequence[str], patterns: Sequence[IgnorePattern
 
 def block_keys(table: Table, columns: Sequence[str] | None) -> list[tuple[str, ...]]:
     """Return each row's values in the columns of `--within`, letter case and outer spaces aside."""
-    values = [[value.strip().casefold() for value in table.texts(name)] for name in columns or ()]
+    values = [list(map(block_key, table.texts(name))) for name in columns or ()]
     return list(zip(*values)) if values else [()] * len(table.rows)

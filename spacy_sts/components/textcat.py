@@ -14,14 +14,14 @@ from spacy.training import Example
 from spacy.util import minibatch
 
 from ..arrays.threads import slices
+from ..classifier.examples import Examples
 from ..classifier.fitting import check_size, fit_classifier
 from ..classifier.model import Classifier
 from ..errors import InputError
 from ..scorer.model import Model, check_min_score
+from ..search.hits import Hit
 from ..storage.strings import pack_strings, unpack_strings
 from .base import Component
-from .examples import Examples
-from .hits import Hit
 from .pipelines import model_of
 from .texts import Text, as_column, as_strings, check_k
 

@@ -1,1 +1,1 @@
-"""Search, de-duplication and matching: candidates by vectors or spelling, then the full scorer."""
+"""One retrieve-then-rerank search on strings, and the index, duplicates and matching built on it."""

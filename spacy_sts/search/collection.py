@@ -2,12 +2,9 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays.progress import progress_bar
-from ..arrays.threads import slices
 from ..scorer.model import Model
 from ..scorer.text.lexicon import READING
 from ..storage.models import StoredModel
@@ -16,11 +13,9 @@ from .growing import Growing
 from .locks import ReadWriteLock
 from .metadata import NO_METADATA, Filter, Metadata
 from .neighbours import Neighbours
+from .searching import Embedded, TextSearch, embed
 
 Id = int | str
-
-# Texts are read in batches of about this many characters, which bounds the working memory.
-_BATCH_CHARACTERS = 500_000
 
 
 class StoredIndex(StoredModel):
@@ -33,45 +28,20 @@ class StoredIndex(StoredModel):
     version = 2
 
 
-class Embedded(NamedTuple):
-    """The vectors of some texts."""
-
-    vectors: np.ndarray  # (texts, dimensions) float16, for finding candidates
-    encoded: np.ndarray  # (texts, dimensions) float32, which scores need; no rows without encoder
-
-
-def embed(model: Model, texts: Sequence[str], encoded: np.ndarray | None = None) -> Embedded:
-    """Compute the vectors of texts. encoded: the encoder's, if they were kept."""
-    vectors, kept = Growing(np.empty((0, 0), np.float16)), Growing(np.empty((0, 0), np.float32))
-    # The floor for each text bounds the number of vectors in a batch of very short ones.
-    sizes = np.array([len(text) + 20 for text in texts])
-    with progress_bar("Indexing", total=len(texts), unit=" texts") as bar:
-        for rows in slices(sizes, _BATCH_CHARACTERS):
-            batch = model.read(texts[rows], None if encoded is None else encoded[rows])
-            vectors.extend(model.vectors(batch))
-            if batch.encoded is not None:
-                kept.extend(batch.encoded)
-            bar.update(rows.stop - rows.start)
-    return Embedded(vectors.rows, kept.rows)
-
-
-class Collection:
+class Collection(TextSearch):
     """Rows are only appended. A removed one is marked, and left out of the next `compacted` copy.
 
     Searches hold `lock` for reading, and edits for writing.
     """
 
     def __init__(self, model: Model) -> None:
-        self.model = model
+        super().__init__(model, Neighbours())
         self.lock = ReadWriteLock()
-        self.texts: list[str] = []
         self.ids: list[Id] = []
         self.metadata = Metadata()
-        self.neighbours = Neighbours()
         self.rows_of: dict[Id, list[int]] = {}  # only the ids that have not been removed
         self.next_id = 0  # above every integer id so far, and at least the number of texts so far
         self.removed_count = 0
-        self._encoded = Growing(np.empty((0, 0), np.float32))
         self._is_present = Growing(np.empty(0, bool))
         self._first_rows = Growing(np.empty(0, np.int64))
 
@@ -83,32 +53,22 @@ class Collection:
         """(rows,) a number for each row's id: that of the id's first row."""
         return self._first_rows.rows
 
-    def encoded(self, rows: np.ndarray) -> np.ndarray:
-        """Return the encoder's vectors of these rows. The encoder must be on."""
-        return self._encoded.rows[rows]
-
     def allowed(self, where: Filter) -> np.ndarray | None:
         """Return (rows,) booleans: whether a search may return each. None if it may return all."""
         if where:
             return self.metadata.passing(where) & self._is_present.rows
         return self._is_present.rows if self.removed_count else None
 
-    def append(
-        self, texts: Sequence[str], ids: Sequence[Id], metadata: Sequence[str], embedded: Embedded
-    ) -> None:
+    def append(self, embedded: Embedded, ids: Sequence[Id], metadata: Sequence[str]) -> None:
         """Add rows. metadata: as JSON."""
-        self.neighbours.add(embedded.vectors)
-        self._encoded.extend(embedded.encoded)
-        self._append_fields(texts, ids, metadata)
+        self.add(embedded)
+        self._append_fields(ids, metadata)
 
-    def _append_fields(
-        self, texts: Sequence[str], ids: Sequence[Id], metadata: Sequence[str]
-    ) -> None:
-        for row, id_ in enumerate(ids, len(self.texts)):
+    def _append_fields(self, ids: Sequence[Id], metadata: Sequence[str]) -> None:
+        for row, id_ in enumerate(ids, len(self.ids)):
             self.rows_of.setdefault(id_, []).append(row)
         self._first_rows.extend(np.array([self.rows_of[id_][0] for id_ in ids], np.int64))
         self._is_present.extend(np.ones(len(ids), bool))
-        self.texts.extend(texts)
         self.ids.extend(ids)
         self.metadata.extend(metadata)
         highest = max((id_ for id_ in ids if isinstance(id_, int)), default=-1)
@@ -127,12 +87,11 @@ class Collection:
         rows = np.flatnonzero(is_kept)
         copy = Collection(self.model)
         copy.neighbours = Neighbours.from_arrays(self.neighbours.arrays(rows))
-        if len(self._encoded):
-            copy._encoded = Growing(self.encoded(rows))
+        copy.texts = [self.texts[row] for row in rows]
+        if len(self.encoded):
+            copy.encoded = Growing(self.encoded.rows[rows])
         copy._append_fields(
-            [self.texts[row] for row in rows],
-            [self.ids[row] for row in rows],
-            [self.metadata.serialized[row] for row in rows],
+            [self.ids[row] for row in rows], [self.metadata.serialized[row] for row in rows]
         )
         copy.next_id = self.next_id
         return copy
@@ -145,7 +104,7 @@ class Collection:
             **pack_strings("texts", self.texts),
             **pack_strings("metadata", self.metadata.serialized),
             "ids": np.frombuffer(json.dumps(self.ids).encode(), np.uint8),
-            "encoded": self._encoded.rows,
+            "encoded": self.encoded.rows,
         }
         meta = {
             "lang": self.model.lang,
@@ -160,14 +119,14 @@ class Collection:
         """Rebuild a collection from any version of the saved form."""
         arrays, meta = stored.arrays, stored.meta
         collection = cls(Model(stored.parts["scorer"], meta["encoder"]))
-        texts = unpack_strings("texts", arrays)
+        texts = collection.texts = unpack_strings("texts", arrays)
         has_metadata = "metadata" in arrays
         metadata = (
             unpack_strings("metadata", arrays) if has_metadata else [NO_METADATA] * len(texts)
         )
-        collection._append_fields(texts, json.loads(arrays["ids"].tobytes()), metadata)
+        collection._append_fields(json.loads(arrays["ids"].tobytes()), metadata)
         collection.next_id = meta.get("next_id", collection.next_id)
-        collection._encoded = Growing(arrays["encoded"])
+        collection.encoded = Growing(arrays["encoded"])
         if meta.get("reading") == READING:
             collection.neighbours = Neighbours.from_arrays(arrays)
         else:  # its texts were split into other words than a query is now

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from ..components.texts import as_column
 from ..errors import InputError
 
 # For each field of a filter, the keys of the values that pass.
@@ -16,20 +15,10 @@ Filter = dict[str, list[Hashable]]
 NO_METADATA = "{}"
 
 
-def as_json(metadata: Iterable[Mapping[str, Any] | None], count: int) -> list[str]:
-    """Check that there is one dict of JSON values for each text, and serialize each."""
-    if isinstance(metadata, Mapping) or hasattr(metadata, "columns"):
-        raise TypeError(
-            f"The metadata is one {type(metadata).__name__}. Give a list with a dict for each "
-            'text, such as [{"product": "app"}] or table.to_dict("records").'
-        )
-    listed = as_column(metadata, "dicts")
-    if len(listed) != count:
-        raise InputError(
-            f"There are {count:,} texts and {len(listed):,} dicts of metadata. Give one a text."
-        )
+def as_json(metadata: Iterable[Mapping[str, Any] | None]) -> list[str]:
+    """Check that each text's metadata is a dict of JSON values, and serialize it."""
     serialized = []
-    for i, fields in enumerate(listed):
+    for i, fields in enumerate(metadata):
         if not isinstance(fields, Mapping | None):
             raise TypeError(f"The metadata of text {i} is {fields!r:.40}. Give a dict.")
         try:

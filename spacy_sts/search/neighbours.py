@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from ..arrays.dense import dots
+from ..arrays.dense import dots, unit
 from ..arrays.ranking import top_k
 from ..arrays.threads import thread_count, thread_map
 from ..errors import InputError, import_extra
@@ -18,10 +19,10 @@ MAX_TEXTS = 5_000_000
 MOST_EXACT = 30_000
 # Queries that share one pass over the vectors. So many stay in the processor's cache.
 _QUERIES = 64
-# Vectors that are widened to 32 bits at one time.
-_BLOCK = 10_000
+# Vectors that are widened to 32 bits at one time. Filing them takes under a second.
+_BLOCK = 4096
 # faiss advises about 40 training vectors for each cell of k-means.
-_SAMPLE_PER_CELL = 40
+_SAMPLE_PER_CELL, _ITERATIONS = 40, 6
 
 
 @contextmanager
@@ -44,18 +45,33 @@ def check_searchable(count: int) -> None:
         import_extra("faiss", "search")
 
 
-def centroids_for(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray | None:
-    """Return 2 * sqrt(len(rows)) centroids for an inverted file, or None if so few need none."""
-    if len(rows) <= MOST_EXACT:
-        return None
-    cells = round(2 * math.sqrt(len(rows)))
-    sample = vectors[np.random.default_rng(0).permutation(rows)[: _SAMPLE_PER_CELL * cells]]
-    with _faiss() as faiss:
-        means = faiss.Kmeans(
-            vectors.shape[1], cells, niter=6, spherical=True, seed=0, min_points_per_centroid=1
-        )
-        means.train(sample.astype(np.float32))
-    return means.centroids
+def _blocks(count: int) -> list[slice]:
+    size = min(_BLOCK, count // thread_count() + 1)
+    return [slice(start, start + size) for start in range(0, count, size)]
+
+
+def _nearest_cells(vectors: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Return the (vectors,) positions of their nearest centroids."""
+
+    def nearest(block: slice) -> np.ndarray:
+        with _faiss() as faiss:
+            queries = vectors[block].astype(np.float32)
+            return faiss.knn(queries, centroids, 1, faiss.METRIC_INNER_PRODUCT)[1][:, 0]
+
+    return np.concatenate([np.zeros(0, np.int64), *thread_map(nearest, _blocks(len(vectors)))])
+
+
+def _centroids(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Return 2 * sqrt(len(rows)) centroids by spherical k-means. faiss's own is deaf to Ctrl-C."""
+    count = round(2 * math.sqrt(len(rows)))
+    chosen = np.random.default_rng(0).permutation(rows)[: _SAMPLE_PER_CELL * count]
+    sample = vectors[chosen].astype(np.float32)
+    centroids, members = sample[:count], np.arange(len(sample))
+    for _ in range(_ITERATIONS):
+        entries = np.ones(len(sample), np.float32), (_nearest_cells(sample, centroids), members)
+        sums = sparse.csr_array(entries, shape=(count, len(sample))) @ sample
+        centroids = np.where(sums.any(axis=1, keepdims=True), unit(sums), centroids)
+    return centroids
 
 
 class _InvertedFile:
@@ -80,30 +96,23 @@ class _InvertedFile:
 
     @property
     def capacity(self) -> int:
-        """Four times the number of vectors that `centroids_for` would draw these cells for."""
+        """Four times the number of vectors that these cells were drawn for."""
         return len(self.centroids) ** 2
 
     def add(self, vectors: np.ndarray, cells: np.ndarray | None = None) -> None:
         """File vectors. cells: where they belong, if that is known."""
-
-        def nearest_cells(block: slice) -> np.ndarray:
-            with _faiss():
-                return self._quantizer.assign(vectors[block].astype(np.float32), 1).reshape(-1)
-
-        size = min(_BLOCK, len(vectors) // thread_count() + 1)
-        blocks = [slice(start, start + size) for start in range(0, len(vectors), size)]
-        found = thread_map(nearest_cells, blocks) if cells is None else [cells[b] for b in blocks]
+        cells = _nearest_cells(vectors, self.centroids) if cells is None else cells
         with _faiss():
             tools = import_extra("faiss.contrib.ivf_tools", "search")
-            for block, block_cells in zip(blocks, found):
-                wide = vectors[block].astype(np.float32)
-                tools.add_preassigned(self._index, wide, block_cells.astype(np.int64))
-                self.cells.extend(block_cells)
+            for block in _blocks(len(vectors)):
+                filed = vectors[block].astype(np.float32), cells[block].astype(np.int64)
+                tools.add_preassigned(self._index, *filed)
+                self.cells.extend(cells[block])
 
     def search(
-        self, queries: np.ndarray, k: int, reach: float, allowed: np.ndarray | None
+        self, queries: np.ndarray, k: int, budget: float, allowed: np.ndarray | None
     ) -> np.ndarray:
-        """Return each query's k nearest rows among about `reach` allowed ones, or else -1."""
+        """Return each query's k nearest rows among about `budget` allowed ones, or else -1."""
         cells = len(self.centroids)
         # A file that is still being filled is searched as it will be when it is full.
         cell_size = max(len(self.cells) / cells, cells / 4)
@@ -113,7 +122,7 @@ class _InvertedFile:
                 cell_size *= np.count_nonzero(allowed) / len(allowed)
                 bitmap = np.packbits(allowed, bitorder="little")
                 options["sel"] = faiss.IDSelectorBitmap(len(bitmap), faiss.swig_ptr(bitmap))
-            probes = math.ceil(max(reach, 4 * k) / cell_size)
+            probes = math.ceil(max(budget, 4 * k) / cell_size)
             parameters = faiss.SearchParametersIVF(nprobe=probes, **options)
             return self._index.search(queries, k, params=parameters)[1]
 
@@ -124,40 +133,49 @@ class Neighbours:
     What is saved is our own arrays and not faiss's file, so no release of faiss orphans an index.
     """
 
-    def __init__(self, centroids: np.ndarray | None = None) -> None:
-        """centroids: from `centroids_for`, if the vectors that will be added are known."""
+    def __init__(self, centroids: np.ndarray | None = None, *, exact: bool = False) -> None:
+        """centroids: of an inverted file. exact: never make one, however many vectors come."""
+        self._exact = exact
         self._vectors = Growing(np.empty((0, 0), np.float16))
-        self._wide = Growing(np.empty((0, 0), np.float32))  # the same, until there is a file
+        self._float32 = Growing(np.empty((0, 0), np.float32))  # the same, until there is a file
         self._file = None if centroids is None else _InvertedFile(centroids)
+
+    @classmethod
+    def suited_to(cls, vectors: np.ndarray, rows: np.ndarray) -> "Neighbours":
+        """Return an empty one whose cells, if it needs any, are drawn for these rows."""
+        return cls(_centroids(vectors, rows) if len(rows) > MOST_EXACT else None)
 
     def __len__(self) -> int:
         return len(self._vectors)
 
     def would_cluster(self, more: int) -> bool:
         """Whether adding so many vectors would draw the cells of an inverted file, or new ones."""
-        return len(self) + more > max(MOST_EXACT, self._file.capacity if self._file else 0)
+        capacity = max(MOST_EXACT, self._file.capacity if self._file else 0)
+        return not self._exact and len(self) + more > capacity
 
     def add(self, vectors: np.ndarray) -> None:
         """Append (N, dimensions) unit vectors."""
         rounded = vectors.astype(np.float16, copy=False)
-        clusters = self.would_cluster(len(rounded))
-        self._vectors.extend(rounded)
-        if clusters:
-            centroids = centroids_for(self._vectors.rows, np.arange(len(self)))
-            assert centroids is not None
-            self._wide, self._file = Growing(np.empty((0, 0), np.float32)), _InvertedFile(centroids)
-            self._file.add(self._vectors.rows)
-        elif self._file:
+        if self.would_cluster(len(rounded)):
+            # Built aside, so that an interrupt leaves the vectors as they were.
+            vectors = np.vstack([self._vectors.rows, rounded]) if len(self) else rounded
+            file = _InvertedFile(_centroids(vectors, np.arange(len(vectors))))
+            file.add(vectors)
+            self._vectors, self._file = Growing(vectors), file
+            self._float32 = Growing(np.empty((0, 0), np.float32))
+            return
+        if self._file:
             self._file.add(rounded)
         else:
-            self._wide.extend(rounded)
+            self._float32.extend(rounded)
+        self._vectors.extend(rounded)
 
     def search(
-        self, queries: np.ndarray, k: int, reach: float, allowed: np.ndarray | None = None
+        self, queries: np.ndarray, k: int, budget: float, allowed: np.ndarray | None = None
     ) -> np.ndarray:
         """Return the (queries, up to k) nearest rows, nearest first; -1 where there are no more.
 
-        reach: about how many vectors the inverted file compares with each query.
+        budget: about how many vectors the inverted file compares with each query.
         allowed: (rows,) whether each may be returned. With it, no query falls short of k that can
             be had, and `MOST_EXACT` allowed rows or fewer are searched exactly.
         """
@@ -169,13 +187,13 @@ class Neighbours:
         def search_block(start: int) -> np.ndarray:
             block = queries[start : start + _QUERIES]
             if self._file is None:
-                cosines = dots(block, self._wide.rows)
+                cosines = dots(block, self._float32.rows)
                 if allowed is not None:
                     cosines[:, ~allowed] = -np.inf
                 return top_k(cosines, k)[1]
             if allowed is not None and count <= MOST_EXACT:
                 return self._scan(block, k, np.flatnonzero(allowed))
-            found = self._file.search(block, k, reach, allowed)
+            found = self._file.search(block, k, budget, allowed)
             # A filter may leave nothing in the cells that are near a query.
             if allowed is not None and (short := found[:, -1] < 0).any():
                 found[short] = self._scan(block[short], k, np.flatnonzero(allowed))
@@ -205,5 +223,5 @@ class Neighbours:
         if neighbours._file:
             neighbours._file.add(arrays["vectors"], arrays["cells"])
         else:
-            neighbours._wide.extend(arrays["vectors"])
+            neighbours._float32.extend(arrays["vectors"])
         return neighbours

@@ -21,6 +21,12 @@ class ScoredPairs(NamedTuple):
         empty = cls(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
         return cls(*map(np.concatenate, zip(empty, *parts)))
 
+    @classmethod
+    def of_rows(cls, a: np.ndarray, b: np.ndarray, scores: np.ndarray) -> "ScoredPairs":
+        """Pair each a[i] with the row b[i], except where its score is -inf."""
+        owners, places = np.nonzero(scores > -np.inf)
+        return cls(a[owners], b[owners, places], scores[owners, places])
+
     def take(self, chosen: np.ndarray) -> "ScoredPairs":
         """Select pairs by their positions, or by a boolean for each."""
         return ScoredPairs(self.a[chosen], self.b[chosen], self.scores[chosen])
@@ -29,10 +35,27 @@ class ScoredPairs(NamedTuple):
         """Select the pairs that score so much or more."""
         return self.take(self.scores >= min_score)
 
+    def unordered(self) -> "ScoredPairs":
+        """Give each pair of two different texts once, as a > b, by `a` and then `b`."""
+        pairs = self.take(self.a != self.b)
+        a, b = np.maximum(pairs.a, pairs.b), np.minimum(pairs.a, pairs.b)
+        firsts = np.unique(a * (b.max(initial=0) + 1) + b, return_index=True)[1]
+        return ScoredPairs(a, b, pairs.scores).take(firsts)
+
+    def between(self, first: int, last: int) -> "ScoredPairs":
+        """Select the pairs with first <= a <= last. They must be ordered by `a`."""
+        return self.take(np.arange(*np.searchsorted(self.a, [first, last + 1])))
+
     def best(self, k: int) -> "ScoredPairs":
         """Select the k best pairs of each `a`, by `a` and then best first. Ties go to the lower `b`."""
         ranked = self.take(np.lexsort((self.b, -self.scores, self.a)))
         return ranked.take(ranks_in_groups(ranked.a) < k)
+
+    def best_of_groups(self, groups: np.ndarray) -> "ScoredPairs":
+        """Select the best pair of each `a` in each group. groups: (pairs,) a number for each."""
+        order = np.lexsort((self.b, -self.scores))
+        keys = self.a * (groups.max(initial=0) + 1) + groups
+        return self.take(order[ranks_in_groups(keys[order]) == 0])
 
     def tuples(self) -> list[tuple[int, int, float]]:
         """Return each pair as (a, b, score)."""
@@ -50,10 +73,3 @@ class Distinct(NamedTuple):
         seen: dict[Hashable, int] = {}
         numbers = np.array([seen.setdefault(item, len(seen)) for item in items], np.int64)
         return cls(numbers, np.unique(numbers, return_index=True)[1])
-
-
-def split_by_block(rows: np.ndarray, blocks: np.ndarray) -> dict[int, np.ndarray]:
-    """Group rows by `blocks[row]`, keeping their order within each block."""
-    ordered = rows[np.argsort(blocks[rows], kind="stable")]
-    names, starts = np.unique(blocks[ordered], return_index=True)
-    return dict(zip(names.tolist(), np.split(ordered, starts[1:])))

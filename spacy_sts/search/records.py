@@ -8,7 +8,8 @@ from scipy import sparse
 from ..arrays.dense import unit
 from ..arrays.ranking import top_k
 from ..scorer.model import Model
-from .spelling import Spellings, spelling_vectors
+from .inverted import SparseIndex
+from .spelling import spelling_vectors
 
 # The part of a column's score that comes from spelling. The rest is `sts`. The best of 0.5,
 # 0.6 and 0.7 on the records of Abt-Buy's training file.
@@ -27,7 +28,7 @@ _ROUNDS = 3
 
 
 class RecordScorer:
-    """Scores pairs of records from 0 to 5.
+    """Scores pairs of records from 0 to 5, as a `CandidateScorer`.
 
         column = 5 * share * cosine of spellings + (1 - share) * sts
         score  = weighted mean of the columns that both records have
@@ -40,7 +41,7 @@ class RecordScorer:
         columns = [list(cells) for cells in zip(*records)]
         self._model = model
         self._batches = [model.read(cells) for cells in columns]
-        self._spellings = [Spellings(spelling_vectors(cells)) for cells in columns]
+        self._spellings = [SparseIndex(spelling_vectors(cells)) for cells in columns]
         lengths = np.column_stack([batch.lengths for batch in self._batches])
         self._is_filled, self.lengths = lengths > 0, lengths.sum(axis=1)
         self.weights = np.full(len(columns), 1 / len(columns))
@@ -49,7 +50,7 @@ class RecordScorer:
         self._searched = list(self._spellings)
         if len(columns) > 1:
             joined = sparse.hstack([column.vectors for column in self._spellings], format="csr")
-            self._searched.append(Spellings(joined))
+            self._searched.append(SparseIndex(joined))
             rows = np.flatnonzero(self.lengths)
             self.weights = self._estimate_weights(rows[rows < lefts], rows[rows >= lefts])
         weighted = zip(self.weights.tolist(), self._batches)

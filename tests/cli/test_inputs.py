@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from samples import sentences
 
-from spacy_sts.cli.ignoring import compile_patterns, drop_matches
+from spacy_sts.search.ignoring import compile_patterns, drop_matches
 from spacy_sts.tables.table import Table
 from spacy_sts.tables.writing import write_table
 

@@ -6,14 +6,14 @@ from samples import sentences, word_salad
 
 from spacy_sts import find_duplicates, group_duplicates
 from spacy_sts.scorer.model import Model
-from spacy_sts.search import duplicates, neighbours
+from spacy_sts.search import duplicates, grouping, neighbours
 
 
 @pytest.fixture(params=["all pairs", "exact neighbours", "faiss"])
 def route(request, monkeypatch):
     if request.param != "all pairs":
         monkeypatch.setattr(duplicates, "_EXHAUSTIVE_WORDS", 0)
-        monkeypatch.setattr(duplicates, "_BATCH", 64)
+        monkeypatch.setattr(grouping, "_BATCH", 64)
     if request.param == "faiss":
         monkeypatch.setattr(neighbours, "MOST_EXACT", 50)
 
@@ -59,6 +59,13 @@ def test_identical_texts_pair_with_their_first(sts, route):
     assert (
         find_duplicates(sts, []) == group_duplicates(sts, []) == group_duplicates(sts, [""]) == []
     )
+
+
+def test_ignore_and_within(sts, route):
+    texts = ["A dog barks. #1", "A dog barks. #2", "A dog barks. #1", "A DOG barks #3"]
+    options = {"ignore": [r"#\d"], "within": ["a", "b", "B ", "a"]}
+    assert sorted(find_duplicates(sts, texts, **options)) == [(0, 3, 5), (1, 2, 5)]
+    assert group_duplicates(sts, texts, **options) == [[0, 3], [1, 2]]
 
 
 @pytest.fixture

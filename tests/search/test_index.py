@@ -17,7 +17,7 @@ from spacy_sts import Index
 from spacy_sts.arrays.dense import dots
 from spacy_sts.scorer.encoder import load_encoder
 from spacy_sts.scorer.model import Model
-from spacy_sts.search import collection, neighbours, querying
+from spacy_sts.search import collection, neighbours, searching
 
 
 @pytest.fixture(params=["exact", "faiss"])
@@ -195,7 +195,7 @@ def test_what_a_filter_matches(sts):
 @pytest.mark.parametrize("wanted", [3, 200])
 def test_a_filter_is_applied_before_the_cut(sts, structure, wanted, monkeypatch):
     """The wanted texts are the furthest from the query, and in cells that it would not visit."""
-    monkeypatch.setattr(querying, "_REACH", 10)
+    monkeypatch.setattr(searching, "_SEARCH_BUDGET", 10)
     texts = [f"reset my password {word}" for word in word_salad(1000, words=1)]
     texts += [f"The train was late {word}" for word in word_salad(wanted, words=1)]
     index = Index(sts)
@@ -205,7 +205,7 @@ def test_a_filter_is_applied_before_the_cut(sts, structure, wanted, monkeypatch)
 
 
 def test_many_queries_answer_as_each_alone(sts, monkeypatch):
-    monkeypatch.setattr("spacy_sts.search.index._BATCH_PAIRS", 200)
+    monkeypatch.setattr("spacy_sts.api.index._BATCH_PAIRS", 200)
     index = Index(sts)
     index.add(sentences(300), [i % 40 for i in range(300)], [{"n": i % 3} for i in range(300)])
     queries, options = [*sentences(3, seed=5), "", sts(TEXTS[0])], (4, 1.0, {"n": [0, 1]})

@@ -9,18 +9,18 @@ from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
 from spacy_sts import match
-from spacy_sts.components.pipelines import model_of
-from spacy_sts.search import matching, neighbours
+from spacy_sts.search import candidates, matching, neighbours
 from spacy_sts.search.assignment import assign
+from spacy_sts.search.inverted import SparseIndex
 from spacy_sts.search.pairs import ScoredPairs
-from spacy_sts.search.spelling import Spellings, spelling_vectors, spelling_words
+from spacy_sts.search.spelling import spelling_vectors, spelling_words
 
 
 @pytest.fixture(params=["all pairs", "exact neighbours", "faiss"])
 def route(request, monkeypatch):
     if request.param != "all pairs":
         monkeypatch.setattr(matching, "_EXHAUSTIVE_WORD_PAIRS", 0)
-        monkeypatch.setattr(matching, "_BATCH_PAIRS", 1000)
+        monkeypatch.setattr(candidates, "_BATCH_PAIRS", 1000)
     if request.param == "faiss":
         monkeypatch.setattr(neighbours, "MOST_EXACT", 50)
 
@@ -141,17 +141,19 @@ def test_columns_decide_together(sts, route):
 def test_only_rows_with_equal_keys_meet(sts, route):
     ours, theirs = catalogue(90)
     keys = [i % 2 for i in range(89)]
-    found = matching.match_records(
-        model_of(sts),
-        [(name,) for name in ours],
-        [(name,) for name in theirs * 2],
-        k=1,
-        min_score=0,
-        one_to_one=False,
-        records=True,
-        within=([*keys, "alone"], [1 - key for key in keys] + [0] + keys + [0]),
+    within = [*keys, "alone"], [1 - key for key in keys] + [0] + keys + [0]
+    found = match(sts, ours, theirs * 2, records=True, within=within)
+    assert positions(found) == [(i, i + 90) for i in range(89)]
+
+
+def test_keys_and_patterns_are_read_as_the_commands_read_them(sts):
+    left = pd.DataFrame({"shop": ["Acme ", None, "acme"], "floor": [1.0, 2.0, float("nan")]})
+    right = [("ACME", None), ("", "2"), ("acme", 1)]
+    texts = ["A dog barks. Sent from my\xa0phone"] * 3
+    found = match(
+        sts, texts, ["A dog barks."] * 3, within=(left, right), ignore="Sent from my phone"
     )
-    assert positions(found.matches.tuples()) == [(i, i + 90) for i in range(89)]
+    assert found == [(0, 2, 5), (1, 1, 5), (2, 0, 5)]
 
 
 def test_the_encoder_scores_as_it_does_in_pairs(route):
@@ -181,7 +183,7 @@ def test_spelling_keeps_the_marks_that_change_a_value(name, same, other):
 
 def test_the_spelling_kernels_equal_the_matrix_product():
     vectors = spelling_vectors([*catalogue(50)[0], "", *word_salad(50)])
-    products, spellings = (vectors @ vectors.T).toarray(), Spellings(sparse.csr_array(vectors))
+    products, spellings = (vectors @ vectors.T).toarray(), SparseIndex(sparse.csr_array(vectors))
     a, b = np.random.default_rng(0).integers(0, 101, (2, 500))
     assert spellings.dots(a, b) == pytest.approx(products[a, b], abs=1e-5)
     queries, targets = np.arange(0, 101, 2), np.arange(1, 101, 2)
@@ -197,6 +199,10 @@ def test_mistakes_get_a_remedy(sts):
         (TEXTS, {"k": 0}, "from 1 up"),
         (TEXTS, {"k": 2, "one_to_one": True}, "Leave out one"),
         (TEXTS, {"min_score": 80}, "0 to 5"),
+        (TEXTS, {"ignore": "("}, "not a regular expression"),
+        (TEXTS, {"ignore": [1]}, "as a string"),
+        (TEXTS, {"within": "brand"}, "both lists"),
+        (TEXTS, {"within": ([1], TEXTS)}, "one key a text"),
         (TEXTS[0], {}, "in a list"),
         (["a", None], {}, "Text 1"),
         ([("a", "b")], {}, "records=True"),

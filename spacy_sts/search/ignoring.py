@@ -1,4 +1,4 @@
-"""`--ignore`: dropping signatures and other boilerplate from texts before they are compared.
+"""`ignore`: dropping signatures and other boilerplate from texts before they are compared.
 
 Mail programs and web pages write characters that look like the ones on a keyboard, or like
 nothing at all. A pattern that the user typed must match those texts too.
@@ -27,14 +27,14 @@ class IgnorePattern(NamedTuple):
 
 
 def compile_patterns(ignore: Sequence[str] | None) -> list[IgnorePattern]:
-    """Compile the values of `--ignore`, in which ^ and $ match at each line."""
+    """Compile regular expressions, in which ^ and $ match at each line."""
     patterns = []
     for source in ignore or ():
         try:
             exact = re.compile(source, re.MULTILINE)
         except re.error as error:
             raise InputError(
-                f"--ignore {source!r} is not a regular expression ({error}). "
+                f"The pattern to ignore, {source!r}, is not a regular expression ({error}). "
                 "Put a backslash before each ( [ * + ? that is plain text."
             ) from None
         try:

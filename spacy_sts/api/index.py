@@ -9,15 +9,16 @@ from typing import Any
 from spacy.language import Language
 
 from ..arrays.progress import progress_bar
-from ..components.hits import Hit
 from ..components.pipelines import check_pipeline, model_of
 from ..components.texts import Text, as_column, as_strings, check_k
 from ..errors import InputError
 from ..scorer.model import check_min_score
-from .collection import Collection, Id, StoredIndex, embed
-from .metadata import NO_METADATA, as_filter, as_json
-from .neighbours import check_searchable
-from .querying import answer, candidate_count
+from ..search.collection import Collection, Id, StoredIndex
+from ..search.hits import Hit
+from ..search.metadata import NO_METADATA, as_filter, as_json
+from ..search.neighbours import check_searchable
+from ..search.querying import answer
+from ..search.searching import candidate_count, embed
 
 # Queries are answered in batches of about this many scored pairs, which bounds the working memory.
 _BATCH_PAIRS = 50_000
@@ -34,6 +35,23 @@ def _as_id(value: Any) -> Id:
 def _as_ids(ids: Id | Iterable[Id]) -> list[Id]:
     listed = [ids] if isinstance(ids, str | Integral) else as_column(ids, "ids")
     return [_as_id(value) for value in listed]
+
+
+def _as_metadata(metadata: Iterable[Mapping[str, Any] | None] | None, count: int) -> list[str]:
+    """Check that there is one dict for each text, and return them as JSON."""
+    if metadata is None:
+        return [NO_METADATA] * count
+    if isinstance(metadata, Mapping) or hasattr(metadata, "columns"):
+        raise TypeError(
+            f"The metadata is one {type(metadata).__name__}. Give a list with a dict for each "
+            'text, such as [{"product": "app"}] or table.to_dict("records").'
+        )
+    listed = as_column(metadata, "dicts")
+    if len(listed) != count:
+        raise InputError(
+            f"There are {count:,} texts and {len(listed):,} dicts of metadata. Give one a text."
+        )
+    return as_json(listed)
 
 
 class Index:
@@ -98,7 +116,7 @@ class Index:
             )
         if replace and given is None:
             raise InputError("replace=True needs ids. Give those of the texts to replace.")
-        serialized = [NO_METADATA] * count if metadata is None else as_json(metadata, count)
+        serialized = _as_metadata(metadata, count)
         with self._editing:
             collection = self._opened()
             if given is None:
@@ -112,7 +130,7 @@ class Index:
                 collection = collection.compacted(without=replaced)
             with collection.lock.writing():
                 collection.remove(replaced)
-                collection.append(strings, given, serialized, embedded)
+                collection.append(embedded, given, serialized)
             self._keep(collection)
 
     def remove(self, ids: Id | Iterable[Id]) -> None:
