@@ -5,6 +5,8 @@ import re
 import numpy as np
 
 from ..scorer.model import Model
+from ..search.reranking import TextScorer, first_stage, rerank
+from ..search.searching import TextSearch, embed
 from .changes import Excerpt
 from .sentences import Sentences
 
@@ -15,6 +17,8 @@ _EXTRA_SENTENCES = 1
 _MOST_SENTENCES = 8
 # Passages around this many of the sentences nearest by cosine are scored, or more for a large k.
 _SHORTLIST = 100
+# This many passages more than were asked for are reranked.
+_SPARE_FINALISTS = 5
 
 
 def find_passages(
@@ -25,16 +29,20 @@ def find_passages(
         return []
     longest = min(1 + len(_SENTENCE_BREAK.findall(query)) + _EXTRA_SENTENCES, _MOST_SENTENCES)
     windows = _windows(model, sentences, query, longest, max(_SHORTLIST, k * longest))
-    batch, rows = model.read([query, *map(sentences.content, windows)]), np.arange(len(windows))
-    scores = model.score(batch, rows + 1, np.zeros_like(rows))
+    scorer, rows = (
+        TextScorer(model, [query, *map(sentences.content, windows)]),
+        np.arange(len(windows)),
+    )
+    pairs = first_stage(scorer, np.zeros_like(rows), rows + 1)
 
-    found: list[tuple[Excerpt, float]] = []
+    finalists: list[int] = []
     taken: set[int] = set()
-    for w in np.argsort(-scores, kind="stable").tolist():
-        if len(found) < k and taken.isdisjoint(windows[w]):
+    for w in np.argsort(-pairs.scores, kind="stable").tolist():
+        if len(finalists) < k + _SPARE_FINALISTS and taken.isdisjoint(windows[w]):
             taken.update(windows[w])
-            found.append((sentences.excerpt(windows[w]), float(scores[w])))
-    return found
+            finalists.append(w)
+    best = rerank(scorer, pairs.take(np.array(finalists, int)), k)
+    return [(sentences.excerpt(windows[b - 1]), x) for b, x in zip(best.b, best.scores.tolist())]
 
 
 def _windows(
@@ -42,13 +50,12 @@ def _windows(
 ) -> list[range]:
     """The runs of up to `longest` sentences that hold one of the query's nearest, shortest first."""
     count = len(sentences)
-    vectors = model.read(
-        [query, *(sentences.content(range(i, i + 1)) for i in range(count))]
-    ).vectors()
-    nearest = np.argsort(-(vectors[1:] @ vectors[0]), kind="stable")[:shortlist].tolist()
+    texts = [sentences.content(range(i, i + 1)) for i in range(count)]
+    search = TextSearch.exact(model, embed(model, texts))
+    (nearest,) = search.retrieve(search.embed_queries([query]).vectors, shortlist)
     windows = {
         range(start, start + length)
-        for i in nearest
+        for i in nearest.tolist()
         for length in range(1, longest + 1)
         for start in range(max(0, i - length + 1), min(i, count - length) + 1)
     }
