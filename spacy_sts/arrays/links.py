@@ -8,9 +8,9 @@ from .kernels import kernel
 MAX_COSINES = 100_000_000
 
 
-def check_linkable(sizes: np.ndarray, a: np.ndarray, b: np.ndarray) -> None:
-    """sizes: the number of distinct words in each text. (a[i], b[i]): the pairs to be linked."""
-    most = (sizes[a] * sizes[b]).max(initial=0)
+def check_linkable(cosines: np.ndarray) -> None:
+    """cosines: for each pair of texts, the product of their numbers of distinct words."""
+    most = cosines.max(initial=0)
     if most > MAX_COSINES:
         raise InputError(
             f"Aligning these texts takes {most:,} cosines between distinct words, and the limit "

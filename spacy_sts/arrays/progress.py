@@ -33,6 +33,12 @@ def progress_bar(
     return tqdm(items, desc=label, disable=not (_is_wanted() and shown), **(defaults | options))
 
 
+def announce(message: str) -> None:
+    """Print a line on standard error, wherever a progress bar would be drawn."""
+    if _is_wanted():
+        tqdm.write(message, file=sys.stderr)
+
+
 @contextmanager
 def hugging_face_progress() -> Iterator[None]:
     """Hide the bars of the Hub's client and of transformers wherever ours would be hidden.

@@ -1,9 +1,11 @@
 """Running jobs on several threads."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from typing import Any, TypeVar
 
 import numba
 import numpy as np
@@ -37,9 +39,29 @@ def thread_map(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
         return [function(item) for item in items]
     pool = ThreadPoolExecutor(threads)
     try:
-        return list(pool.map(function, items))
-    finally:
-        pool.shutdown(cancel_futures=True)
+        jobs = [pool.submit(copy_context().run, function, item) for item in items]
+        results = [job.result() for job in jobs]
+    except BaseException as error:
+        pool.shutdown(wait=not isinstance(error, KeyboardInterrupt), cancel_futures=True)
+        raise
+    pool.shutdown()
+    return results
+
+
+def in_background(function: Callable[..., R], *arguments: Any) -> R:
+    """Call a function on another thread, and wait. After Ctrl-C it ends there unheeded."""
+    result: Future[R] = Future()
+
+    def work() -> None:
+        try:
+            result.set_result(function(*arguments))
+        except BaseException as error:
+            result.set_exception(error)
+
+    thread = threading.Thread(target=copy_context().run, args=(work,), daemon=True)
+    thread.start()
+    thread.join()
+    return result.result()
 
 
 def slices(costs: np.ndarray, budget: float) -> list[slice]:

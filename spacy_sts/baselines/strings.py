@@ -5,10 +5,12 @@ import math
 import numpy as np
 
 from ..arrays.kernels import kernel
+from ..arrays.threads import in_background
 from ..errors import InputError
 
 # LCS takes a step for each pair of characters, and this many squared take tens of seconds.
 MAX_LCS_CHARACTERS = 200_000
+_QUICK_LCS_CHARACTERS = 10_000  # longer texts would keep Ctrl-C waiting
 
 
 def bag_of_words(a: str, b: str) -> float:
@@ -48,4 +50,8 @@ def longest_common_substring(a: str, b: str) -> float:
             f"{MAX_LCS_CHARACTERS:,} by {MAX_LCS_CHARACTERS:,}. Compare sections instead."
         )
     left, right = (np.frombuffer(text.encode("utf-32-le"), np.uint32) for text in (a, b))
-    return 2 * _longest_common_run(left, right) / max(len(a) + len(b), 1)
+    if len(a) * len(b) > _QUICK_LCS_CHARACTERS**2:
+        longest = in_background(_longest_common_run, left, right)
+    else:
+        longest = _longest_common_run(left, right)
+    return 2 * longest / max(len(a) + len(b), 1)

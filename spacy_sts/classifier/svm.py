@@ -16,7 +16,7 @@ import numpy as np
 from scipy import sparse
 
 from ..arrays.dense import dot, dots
-from ..arrays.kernels import kernel
+from ..arrays.kernels import long_kernel
 
 # Accuracy stops rising after about eight passes. Few examples get more, since they cost little.
 _LEAST_EPOCHS, _LEAST_STEPS, _MOST_EPOCHS = 8, 20_000, 100
@@ -31,7 +31,7 @@ class LinearSvm(NamedTuple):
         return dots(self.dense_weights, dense).T + wide @ self.sparse_weights - 1
 
 
-@kernel
+@long_kernel
 def _epoch(
     svm: LinearSvm,
     duals: np.ndarray,

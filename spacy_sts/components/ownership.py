@@ -13,7 +13,7 @@ share that Vocab, it is an error.
 import secrets
 import warnings
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import ClassVar, Protocol
 from weakref import WeakSet, WeakValueDictionary
 
 from spacy.language import Language
@@ -21,14 +21,21 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError
 
-if TYPE_CHECKING:
-    from .base import Component
+
+class Owner(Protocol):
+    """What the rule needs of a component."""
+
+    factory: ClassVar[str]
+    _id: str
+
+    def _mark(self) -> str: ...
+
 
 # Every component in the process, by its id.
-_LOADED: "WeakValueDictionary[str, Component]" = WeakValueDictionary()
+_LOADED: WeakValueDictionary[str, Owner] = WeakValueDictionary()
 
 
-def assign_id(component: "Component", wanted: str | None = None) -> None:
+def assign_id(component: Owner, wanted: str | None = None) -> None:
     """Give a component an id that no other loaded one has, and list it as loaded.
 
     wanted: the id that it had before it was pickled. A worker process keeps that id, so that its
@@ -42,7 +49,7 @@ def assign_id(component: "Component", wanted: str | None = None) -> None:
 class Roster:
     """One factory's components on one Vocab. It lives in `vocab.cfg`, which spaCy never stores."""
 
-    def __init__(self, latest: "Component") -> None:
+    def __init__(self, latest: Owner) -> None:
         # The one that was made or run last. It is kept alive, as Docs may outlive their pipeline.
         self.latest = latest
         # spaCy does not tell a component that it was removed, so the pipelines are asked.
@@ -54,7 +61,7 @@ class Roster:
         return vocab.cfg.get(factory)  # type: ignore[attr-defined]
 
     @staticmethod
-    def enrol(vocab: Vocab, component: "Component") -> "Roster":
+    def enrol(vocab: Vocab, component: Owner) -> "Roster":
         """Make a component the latest of its factory on a Vocab."""
         roster = Roster.of(vocab, component.factory)
         if roster is None:
@@ -62,28 +69,28 @@ class Roster:
         roster.latest = component
         return roster
 
-    def components(self) -> list["Component"]:
+    def components(self) -> list[Owner]:
         """Return the latest component, and all that are in a pipeline."""
         in_pipelines = [pipe for nlp in self.pipelines for pipe in self._select(nlp.components)]
         return [self.latest, *in_pipelines]
 
-    def defaults(self) -> list["Component"]:
+    def defaults(self) -> list[Owner]:
         """Return the component that each pipeline's extensions use: its last, if possible enabled."""
         found = [
             self._select(nlp.pipeline) or self._select(nlp.components) for nlp in self.pipelines
         ]
         return [pipes[-1] for pipes in found if pipes] or [self.latest]
 
-    def _select(self, pipes: Iterable[tuple[str, object]]) -> list["Component"]:
+    def _select(self, pipes: Iterable[tuple[str, object]]) -> list[Owner]:
         return [pipe for _, pipe in pipes if isinstance(pipe, type(self.latest))]
 
 
-def make_stamp(component: "Component") -> str:
+def make_stamp(component: Owner) -> str:
     """Return what a component writes on the Docs that it processes."""
     return f"{component._mark()}@{component._id}"
 
 
-def find_owner(factory: str, roster: Roster | None, stamp: str | None) -> "Component":
+def find_owner(factory: str, roster: Roster | None, stamp: str | None) -> Owner:
     """Return the component that scores a Doc with this stamp, by the rule above.
 
     roster: that of the Doc's Vocab.
@@ -109,13 +116,13 @@ def find_owner(factory: str, roster: Roster | None, stamp: str | None) -> "Compo
     return default
 
 
-def _loaded(factory: str) -> list["Component"]:
+def _loaded(factory: str) -> list[Owner]:
     # valuerefs() is a copy, so another thread may add a component meanwhile.
     alive = (reference() for reference in _LOADED.valuerefs())
     return [found for found in alive if found is not None and found.factory == factory]
 
 
-def _match(candidates: list["Component"], maker_id: str, mark: str) -> "Component | None":
+def _match(candidates: list[Owner], maker_id: str, mark: str) -> Owner | None:
     """Return the candidate with this id, or else the first whose model has this mark."""
     for component in candidates:
         if component._id == maker_id:
@@ -129,7 +136,7 @@ def _match(candidates: list["Component"], maker_id: str, mark: str) -> "Componen
     return None
 
 
-def _default(factory: str, roster: Roster | None) -> "Component":
+def _default(factory: str, roster: Roster | None) -> Owner:
     """Return the component for a Doc whose stamp, if any, leads nowhere."""
     if roster is None:
         raise InputError(

@@ -1,18 +1,18 @@
 """`sts`: the default scorer. It reads a text's characters, and none of its annotations."""
 
-import re
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable
 from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
 from spacy.vocab import Vocab
 
+from ..arrays.kernels import batch_of_work
 from ..errors import InputError
-from ..scorer.batch import Batch
-from ..scorer.explanation import Explanation, Shown, explain
-from ..scorer.model import Model, score, score_first_two
-from ..scorer.network import Head
+from ..pages.explanation import Explanation
+from ..scorer.explanation import Tokenization
+from ..scorer.model import Model
 from ..scorer.stored import TOPS, StoredScorer, head_name
 from ..storage.models import StoredModel
 from .base import Component
@@ -30,42 +30,44 @@ from .texts import (
 )
 
 LEAST_PAIRS = 10
+_FIRST, _SECOND = np.array([0]), np.array([1])
 
 
-def sts(text: Text, other: Text) -> float:
+def _component_of(text: Text, other: str | Text) -> "Similarity":
+    """Return the component that scores two texts. A string goes with the Doc or Span."""
+    return Similarity.of(text) if isinstance(other, str) else Similarity.of(text, other)
+
+
+def sts(text: Text, other: str | Text) -> float:
     """Return how alike two texts are in meaning, from 0 (unrelated) to 5 (equivalent)."""
-    return Similarity.of(text, other)._pair(text, other, "sts")
+    return _component_of(text, other)._pair(text, other, "sts")
 
 
-def sts_cross_level(text: Text, other: Text) -> float:
+def sts_cross_level(text: Text, other: str | Text) -> float:
     """Return how well the shorter text stands for the longer one, from 0 to 4."""
-    return Similarity.of(text, other)._pair(text, other, "cross_level")
+    return _component_of(text, other)._pair(text, other, "cross_level")
 
 
-def sts_explain(text: Text, other: Text) -> Explanation:
+def sts_explain(text: Text, other: str | Text) -> Explanation:
     """Return the linked words, the unmatched ones, the conflicts, and the coverage each way."""
-    return Similarity.of(text, other).explain(text, other)
+    return _component_of(text, other).explain(text, other)
 
 
 def sts_passages(text: Text, other: str | Text) -> Passages:
     """Align two texts sentence by sentence, as passages that are same, changed, dropped or added."""
-    docs = [text] if isinstance(other, str) else [text, other]
-    return passages(Similarity.of(*docs).scorer, text, other)
+    return passages(_component_of(text, other).scorer, text, other)
 
 
 def sts_find(text: Text, query: str | Text, k: int = 3) -> list:
     """Return the k passages of a text that best fit a query, each with its score, best first."""
-    docs = [text] if isinstance(query, str) else [text, query]
-    return find(Similarity.of(*docs).scorer, text, query, k)
+    return find(_component_of(text, query).scorer, text, query, k)
 
 
-def _tokens(text: str | Text) -> tuple[list[str], list[int]]:
-    """Return a text's tokens, and where each starts among its characters."""
+def _tokenization(text: str | Text) -> Tokenization:
     if isinstance(text, str):
-        chunks = list(re.finditer(r"\S+", text))
-        return [chunk[0] for chunk in chunks], [chunk.start() for chunk in chunks]
+        return Tokenization.at_spaces(text)
     first = text[0].idx if len(text) else 0
-    return [token.text for token in text], [token.idx - first for token in text]
+    return Tokenization([token.text for token in text], [token.idx - first for token in text])
 
 
 class Similarity(Component):
@@ -126,7 +128,7 @@ class Similarity(Component):
 
     def encode(self, docs: Iterable[str | Text]) -> np.ndarray:
         """Return (N, dimensions) unit vectors from the word table; zero for a blank text."""
-        return Batch.of(self.stored.table, self._strings(docs)).vectors()
+        return Model(self.stored).read(self._strings(docs)).vectors()
 
     def fit(
         self,
@@ -139,7 +141,8 @@ class Similarity(Component):
         """Adapt one head to labelled pairs, on that measure's scale or as True and False."""
         from ..scorer.adapting import adapt  # scipy's solvers would slow every start
 
-        head, lefts, rights = self.head(measure), self._strings(left), self._strings(right)
+        check_choice("measure", measure, tuple(TOPS))
+        model, lefts, rights = self.scorer, self._strings(left), self._strings(right)
         labels = as_labels(lefts, rights, scores, TOPS[measure], yes_and_no=True)
         count = len(labels)
         if count < LEAST_PAIRS:
@@ -148,36 +151,29 @@ class Similarity(Component):
             )
         if (blank := is_blank(lefts) | is_blank(rights)).any():
             raise InputError(f"Pair {blank.argmax() + 1} has a blank text. Leave that pair out.")
-        adapted = adapt(head, self.read(lefts + rights), labels)
+        adapted = adapt(model.head(measure), model.read(lefts + rights), labels)
         self.stored = self.stored.with_parts(**{head_name(measure, self.encoder): adapted})
         return self
 
     def explain(self, left: str | Text, right: str | Text) -> Explanation:
         """Return what `left._.sts_explain(right)` does. A string's tokens are cut at its spaces."""
-        strings, lexicon = self._strings([left, right]), self.stored.table.lexicon
-        shown = [
-            Shown(string, lexicon.placed_words(string), *_tokens(text))
-            for text, string in zip((left, right), strings)
-        ]
-        batch = self.read(strings)
-        return explain(batch, score_first_two(self.head("sts"), batch), shown)
+        first, second = self._strings([left, right])
+        tokenizations = [_tokenization(left), _tokenization(right)]
+        return Explanation(self.scorer.explain(first, second, tokenizations))
 
-    def head(self, measure: str) -> Head:
-        """Return the model's head for a measure."""
-        check_choice("measure", measure, tuple(TOPS))
-        return self.stored.head(measure, self.encoder)
-
-    def read(self, texts: Sequence[str]) -> Batch:
-        """Read texts, so that any pairs of them can be scored."""
-        encoded = self.stored.encoder.encode(texts) if self.encoder else None
-        return Batch.of(self.stored.table, texts, encoded)
+    def warm_up(self) -> None:
+        """Compile and load all that scoring and search need, so that no later call waits for it."""
+        texts = ["Tom did not recieve the $5 on 3 May.", "Jim received the payment."]
+        with batch_of_work(math.inf):
+            self.matrix(texts, texts)
 
     def _strings(self, texts: Iterable[str | Text]) -> list[str]:
         return as_strings(texts, self.stored.meta["lang"])
 
     def _scorer(self, measure: str) -> PairScorer:
-        head = self.head(measure)
-        return lambda texts, a, b: score(head, self.read(texts), a, b)
+        check_choice("measure", measure, tuple(TOPS))
+        model = self.scorer
+        return lambda texts, a, b: model.score(model.read(texts), a, b, measure)
 
-    def _pair(self, text: Text, other: Text, measure: str) -> float:
-        return score_first_two(self.head(measure), self.read(self._strings([text, other])))
+    def _pair(self, text: Text, other: str | Text, measure: str) -> float:
+        return float(self._scorer(measure)(self._strings([text, other]), _FIRST, _SECOND)[0])

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..scorer.explanation import Shown, explain
 from ..scorer.model import Model
 from ..scorer.stored import TOPS
 from .affinity import Affinity
@@ -37,9 +36,8 @@ def with_facts(model: Model, change: Change) -> Change:
     """The passage with its changed facts, for a page or a table."""
     if change.status != "changed" or not (change.left and change.right):
         return change
-    texts, lexicon = [change.left.content, change.right.content], model.stored.table.lexicon
-    shown = [Shown(text, lexicon.placed_words(text), [text], [0]) for text in texts]
-    conflicts = explain(model.read(texts), change.score, shown)["conflicts"]
+    texts = [change.left.content, change.right.content]
+    conflicts = model.explain(*texts)["conflicts"]
     # A `word` says why a score is low. It may be a mere synonym, so it is no changed fact.
     sure = [conflict for conflict in conflicts if conflict["kind"] != "word"]
     return change._replace(facts=find_facts(texts[0], texts[1], sure))

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..arrays.kernels import kernel
+from ..arrays.kernels import kernel, long_kernel
 
 
-@kernel
+@long_kernel
 def _counting_sort(keys: np.ndarray, order: np.ndarray, size: int) -> np.ndarray:
     """Reorder `order` stably by `keys`, which run from 0 to under `size`."""
     places = np.zeros(size + 1, np.int64)
@@ -52,7 +52,7 @@ def compare(gram: np.ndarray, query: np.ndarray, hole: int) -> int:
     return 0
 
 
-@kernel
+@long_kernel
 def _find(grams: np.ndarray, firsts: np.ndarray, queries: np.ndarray) -> np.ndarray:
     """Search by bisection. firsts: for each word, the first row that begins with it."""
     rows = np.full(len(queries), -1)

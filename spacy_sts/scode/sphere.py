@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from ..arrays.kernels import kernel
+from ..arrays.kernels import kernel, long_kernel
 from ..arrays.progress import progress_bar
 from .prefetch import prefetch
 
@@ -53,7 +53,7 @@ def _move(points: np.ndarray, updates: np.ndarray, u: int, y: int, z: int) -> np
     return uy
 
 
-@kernel
+@long_kernel
 def one_pass(points: np.ndarray, updates: np.ndarray, pairs: np.ndarray, shift: int) -> float:
     """Move both sides of every pair. Returns the mean of -|u - y|^2.
 

@@ -1,33 +1,28 @@
 """Texts as the default scorer has read them, ready to be compared in any pairs."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays.dense import STEP_SECONDS, unit
-from ..arrays.kernels import kernel, run
-from ..arrays.links import MAX_COSINES, check_linkable
-from ..arrays.terms import Terms
-from ..arrays.threads import slices, thread_map
-from .features.columns import ENCODER
-from .features.pairs import Features, describe
-from .features.sides import word_mass
-from .gathering import text_signatures
+from ..arrays.dense import unit
+from ..arrays.kernels import batch_of_work, kernel, run, subroutine
+from .gathering import hash_texts
 from .table import WordTable
 
-R = TypeVar("R")
+WORD_SECONDS = 0.003  # what the interpreter takes to read, compare and score one word
 
-# The features of this many words fit in a processor's own cache.
-_BATCH_WORDS = 5_000
+
+@subroutine
+def word_mass(weight: float, count: int) -> float:
+    """Weigh a word that occurs `count` times. Repeats add less, or a long text would be all "the"."""
+    return weight if count == 1 else weight * (1 + np.log(count))
 
 
 @kernel
-def _sums(
-    vectors: np.ndarray, weights: np.ndarray, ids: np.ndarray, offsets: np.ndarray
-) -> np.ndarray:
-    """Return (texts, dimensions): the sum of each text's words, each weighted by its mass."""
-    sums = np.zeros((len(offsets) - 1, vectors.shape[1]), np.float32)
+def _sum_texts(
+    vectors: np.ndarray, weights: np.ndarray, ids: np.ndarray, offsets: np.ndarray, sums: np.ndarray
+) -> None:
+    """Fill the (texts, dimensions) sums of each text's words, each weighted by its mass."""
     counts = np.zeros(len(weights), np.int64)
     for text in range(len(sums)):
         total, words = sums[text], ids[offsets[text] : offsets[text + 1]]
@@ -39,74 +34,46 @@ def _sums(
                 counts[word] = 0
                 for d in range(len(total)):
                     total[d] += mass * vectors[word, d]
-    return sums
-
-
-@kernel
-def canonical_pairs(signatures: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Return the pairs end to end, each ordered by signature, so that (a, b) equals (b, a)."""
-    texts = np.zeros(2 * len(a), np.int64)
-    for pair in range(len(a)):
-        is_turned = signatures[a[pair]] > signatures[b[pair]]
-        texts[2 * pair + is_turned], texts[2 * pair + 1 - is_turned] = a[pair], b[pair]
-    return texts
 
 
 class Batch:
-    """terms: the texts as the table's words. encoded: an encoder's vector for each text, if any.
+    """Texts as the words of a table. encoded: an encoder's vector for each text, if any.
 
     `lengths` counts each text's words. `signatures` are equal for the same words in the same order.
     """
 
-    def __init__(self, table: WordTable, terms: Terms, encoded: np.ndarray | None = None) -> None:
-        self.terms, self.encoded = terms, encoded
-        self.words, self.relations = table.look_up(terms.strings), table.relations
-        self._ids = np.ascontiguousarray(terms.ids, np.int64)
-        self._offsets = np.ascontiguousarray(terms.offsets, np.int64)
-        self.lengths = self._offsets[1:] - self._offsets[:-1]
-        arguments = self.words.keys, self._ids, self._offsets
-        self.signatures = run(
-            text_signatures, *arguments, seconds=20 * len(self._ids) * STEP_SECONDS
-        )
-
-    @classmethod
-    def of(
-        cls, table: WordTable, texts: Sequence[str], encoded: np.ndarray | None = None
-    ) -> "Batch":
-        """Read strings with a table."""
-        return cls(table, table.lexicon.split(texts), encoded)
+    def __init__(
+        self, table: WordTable, texts: Sequence[str], encoded: np.ndarray | None = None
+    ) -> None:
+        self.table, self.texts, self.encoded = table, texts, encoded
+        self.terms = terms = table.lexicon.split(texts)
+        self.relations = table.relations
+        self.lengths = terms.offsets[1:] - terms.offsets[:-1]
+        self.signatures = np.zeros(len(texts), np.uint64)
+        with batch_of_work(len(terms.ids) * WORD_SECONDS):
+            self.words = table.look_up(terms.strings)
+            hash_texts(self.words.keys, terms.ids, terms.offsets, self.signatures)
 
     def vectors(self) -> np.ndarray:
         """Return (texts, dimensions): each text's sum, of unit length; zero for a blank text."""
-        vectors, weights = self.words.vectors, self.words.weights
-        seconds = len(self._ids) * vectors.shape[1] * STEP_SECONDS
-        return unit(run(_sums, vectors, weights, self._ids, self._offsets, seconds=seconds))
+        words, terms = self.words, self.terms
+        sums = np.zeros((len(self.texts), words.vectors.shape[1]), np.float32)
+        seconds = len(terms.ids) * WORD_SECONDS
+        run(
+            _sum_texts,
+            words.vectors,
+            words.weights,
+            terms.ids,
+            terms.offsets,
+            sums,
+            seconds=seconds,
+        )
+        return unit(sums)
 
-    def features(self, a: np.ndarray, b: np.ndarray, by_context: bool = True) -> Features:
-        """Return the features of the pairs (a[i], b[i]), each in its canonical order."""
-        cosines = int(self.lengths[a] @ self.lengths[b])
-        if cosines > MAX_COSINES:
-            self._check_size(a, b)
-        texts = run(canonical_pairs, self.signatures, a, b, seconds=10 * len(a) * STEP_SECONDS)
-        # Besides its cosines, a pair of sentences takes about as many steps again.
-        seconds = 2 * (cosines + 30 * len(a)) * self.words.vectors.shape[1] * STEP_SECONDS
-        arguments = self.words, self.relations, self._ids, self._offsets, texts, by_context
-        features = run(describe, *arguments, seconds=seconds)
-        if self.encoded is not None:
-            features.pairs[:, ENCODER] = np.einsum("ij,ij->i", self.encoded[a], self.encoded[b])
-        return features
-
-    def _check_size(self, a: np.ndarray, b: np.ndarray) -> None:
-        types = np.zeros(len(self.lengths), np.int64)
-        for text in np.union1d(a, b).tolist():
-            types[text] = len(np.unique(self._ids[self._offsets[text] : self._offsets[text + 1]]))
-        check_linkable(types, a, b)
-
-    def in_batches(
-        self, use: Callable[[Features], R], a: np.ndarray, b: np.ndarray, by_context: bool = True
-    ) -> list[R]:
-        """Return `use` of the features of each batch of pairs, computed on several threads."""
-        if len(a) == 1:
-            return [use(self.features(a, b, by_context))]
-        batches = slices(self.lengths[a] + self.lengths[b] + 1, _BATCH_WORDS)
-        return thread_map(lambda part: use(self.features(a[part], b[part], by_context)), batches)
+    def canonical(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """Return the pairs end to end, each ordered by signature, so that (a, b) equals (b, a)."""
+        is_turned = self.signatures[a] > self.signatures[b]
+        texts = np.empty(2 * len(a), np.int64)
+        texts[::2] = np.where(is_turned, b, a)
+        texts[1::2] = a + b - texts[::2]
+        return texts

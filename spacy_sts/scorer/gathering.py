@@ -61,7 +61,6 @@ def word_keys(words: Sequence[str]) -> np.ndarray:
     return keys
 
 
-@kernel
 def gather(
     table: Entries, found: np.ndarray, pieces: np.ndarray, values: np.ndarray, letters: np.ndarray
 ) -> Words:
@@ -90,6 +89,13 @@ def gather(
         letters=letters,
         starts=np.zeros(count + 1, np.int64),
     )
+    _fill_words(table, found, pieces, words)
+    return words
+
+
+@kernel
+def _fill_words(table: Entries, found: np.ndarray, pieces: np.ndarray, words: Words) -> None:
+    count, dimensions = words.vectors.shape
     first_piece = 0
     for w in range(count):
         entry, vector = found[0, w], words.vectors[w]
@@ -105,7 +111,7 @@ def gather(
 
         words.starts[w + 1] = words.starts[w] + found[2, w]
         words.keys[w], words.bigrams[w] = _hash_spelling(
-            letters[words.starts[w] : words.starts[w + 1]]
+            words.letters[words.starts[w] : words.starts[w + 1]]
         )
         words.stems[w] = words.families[w, 0] = words.families[w, 1] = -1
         if entry >= 0:
@@ -116,14 +122,13 @@ def gather(
                 words.parts[w, f] = table.parts[entry, f] / 255
             for f in range(2):
                 words.families[w, f] = table.families[entry, f]
-    return words
 
 
 @kernel
-def text_signatures(keys: np.ndarray, ids: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """Hash each text from its words and their order. A blank text gets 0."""
-    signatures = np.zeros(len(offsets) - 1, np.uint64)
+def hash_texts(
+    keys: np.ndarray, ids: np.ndarray, offsets: np.ndarray, signatures: np.ndarray
+) -> None:
+    """Hash each text from its words and their order, into signatures that are 0 at first."""
     for text in range(len(signatures)):
         for i in range(offsets[text], offsets[text + 1]):
             signatures[text] = _mix(signatures[text] + keys[ids[i]])
-    return signatures

@@ -11,6 +11,7 @@ from thinc.api import Adam, Linear, Model
 from ..arrays.terms import spread
 from ..arrays.threads import thread_map
 from .batch import Batch
+from .comparing import compare
 from .features.columns import NAMES
 from .features.pairs import Features
 from .gathering import word_keys
@@ -45,13 +46,13 @@ def join(parts: Sequence[Features]) -> Features:
 
 def features_of(batch: Batch, a: np.ndarray, b: np.ndarray, by_context: bool = True) -> Features:
     """Return the features of the pairs (a[i], b[i]), all in memory at once."""
-    return join(batch.in_batches(lambda features: features, a, b, by_context))
+    return join(compare(lambda compared: compared.features, batch, a, b, by_context))
 
 
 def features_of_texts(table: WordTable, left: Sequence[str], right: Sequence[str]) -> Features:
     """Return what a new head learns from, for the pairs (left[i], right[i])."""
     rows = np.arange(len(left))
-    return features_of(Batch.of(table, [*left, *right]), rows, rows + len(rows))
+    return features_of(Batch(table, [*left, *right]), rows, rows + len(rows))
 
 
 def _identity_matrix(identities: np.ndarray, keys: np.ndarray) -> sparse.csr_array:

@@ -1,13 +1,19 @@
-"""The default scorer: from strings to scores. It knows nothing of spaCy."""
+"""The default scorer: from strings to scores. It knows nothing of spaCy.
 
-from collections.abc import Sequence
-from typing import NamedTuple
+read (`batch`) -> align -> conflicts -> features (`comparing`) -> head (`network`) -> `policy`
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
 from .batch import Batch
+from .comparing import Comparisons, compare
+from .explanation import Tokenization, explain
 from .network import Head
+from .policy import hold_back
 from .stored import StoredScorer
 
 _FIRST, _SECOND = np.array([0]), np.array([1])
@@ -25,6 +31,14 @@ class Model(NamedTuple):
     stored: StoredScorer
     encoder: bool = False
 
+    def to_parts(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return the settings and the parts by which an index or a classifier stores it."""
+        return {"encoder": self.encoder}, {"scorer": self.stored}
+
+    @classmethod
+    def from_parts(cls, meta: Mapping[str, Any], parts: Mapping[str, Any]) -> "Model":
+        return cls(parts["scorer"], meta["encoder"])
+
     @property
     def lang(self) -> str:
         return self.stored.meta["lang"]
@@ -36,7 +50,7 @@ class Model(NamedTuple):
         """
         if self.encoder and encoded is None and len(texts):
             encoded = self.stored.encoder.encode(texts)
-        return Batch.of(self.stored.table, texts, encoded)
+        return Batch(self.stored.table, texts, encoded)
 
     def vectors(self, batch: Batch) -> np.ndarray:
         """Return the (texts, dimensions) unit vectors by which candidates are found.
@@ -47,29 +61,42 @@ class Model(NamedTuple):
             return batch.vectors()
         return batch.encoded * (batch.lengths > 0)[:, None]
 
-    def score(self, batch: Batch, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """Return the (N,) `sts` scores of the batch's texts a[i] and b[i]."""
-        return score(self.stored.head("sts", self.encoder), batch, a, b)
+    def head(self, measure: str = "sts") -> Head:
+        return self.stored.head(measure, self.encoder)
+
+    def estimate(
+        self, batch: Batch, a: np.ndarray, b: np.ndarray, measure: str = "sts"
+    ) -> np.ndarray:
+        """Return the head's (N,) scores of the batch's texts a[i] and b[i], before any policy."""
+        head = self.head(measure)
+        return _score_with(lambda compared: head.predict(compared.features), head, batch, a, b)
+
+    def score(self, batch: Batch, a: np.ndarray, b: np.ndarray, measure: str = "sts") -> np.ndarray:
+        """Return the (N,) scores of the batch's texts a[i] and b[i]."""
+        head = self.head(measure)
+        if not head.meta.get("keeps_facts_apart"):
+            return self.estimate(batch, a, b, measure)
+        return _score_with(lambda c: hold_back(head.predict(c.features), c), head, batch, a, b)
+
+    def explain(
+        self, left: str, right: str, tokenizations: Sequence[Tokenization] | None = None
+    ) -> dict[str, Any]:
+        """Return the score of two texts with its reasons. By default, tokens are cut at spaces."""
+        batch = self.read([left, right])
+        (compared,) = compare(lambda found: found, batch, _FIRST, _SECOND, self.head().by_context)
+        score = float(self.score(batch, _FIRST, _SECOND)[0])
+        return explain(
+            compared, score, tokenizations or [*map(Tokenization.at_spaces, batch.texts)]
+        )
 
 
-def score(head: Head, batch: Batch, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Return the scores of the batch's texts a[i] and b[i].
-
-    Texts with the same words in the same order get the top score, and a blank one gets 0.
-    """
+def _score_with(
+    use: Callable[[Comparisons], np.ndarray], head: Head, batch: Batch, a: np.ndarray, b: np.ndarray
+) -> np.ndarray:
+    """Score the pairs by `use`, but for blank texts (0) and for the same words in order (the top)."""
     have_words = batch.lengths[a] * batch.lengths[b] > 0
     scores = have_words * float(head.meta["top"])
     (rest,) = (have_words & (batch.signatures[a] != batch.signatures[b])).nonzero()
     if len(rest):
-        parts = batch.in_batches(head.predict, a[rest], b[rest], head.by_context)
-        scores[rest] = np.concatenate(parts)
+        scores[rest] = np.concatenate(compare(use, batch, a[rest], b[rest], head.by_context))
     return scores
-
-
-def score_first_two(head: Head, batch: Batch) -> float:
-    """Return what `score` does for the texts 0 and 1, without its work on whole arrays."""
-    if not (batch.lengths[0] and batch.lengths[1]):
-        return 0.0
-    if batch.signatures[0] == batch.signatures[1]:
-        return float(head.meta["top"])
-    return float(head.predict(batch.features(_FIRST, _SECOND, head.by_context))[0])

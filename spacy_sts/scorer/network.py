@@ -18,10 +18,10 @@ from ..arrays.dense import STEP_SECONDS
 from ..arrays.kernels import kernel, run, subroutine
 from ..errors import InputError
 from ..storage.models import StoredModel
-from .features.columns import CHANGED_FACT, NAMES, OTHER_CODE
+from .features.columns import NAMES
 from .features.pairs import Features
-from .features.relations import find
 from .gathering import word_keys
+from .relations import find
 
 
 class Weights(NamedTuple):
@@ -83,14 +83,13 @@ def _pool_words(
 
 
 @kernel
-def _predict(f: Features, weights: Weights, layers: _WordLayers) -> np.ndarray:
-    """Return the mean output of the networks for each pair."""
+def _predict(f: Features, weights: Weights, layers: _WordLayers, scores: np.ndarray) -> None:
+    """Add the mean output of the networks for each pair to its score."""
     networks, width = weights.word_b.shape
     text_size = 2 * width + f.texts.shape[1]
-    word = np.empty(networks * width, np.float32)
-    pooled = np.empty((2, 2, len(word)), np.float32)  # by text, then mean or maximum
-    hidden = np.empty(weights.hidden_b.shape[1], np.float32)
-    scores = np.zeros(len(f.pairs))
+    word = np.zeros(networks * width, np.float32)
+    pooled = np.zeros((2, 2, len(word)), np.float32)  # by text, then mean or maximum
+    hidden = np.zeros(weights.hidden_b.shape[1], np.float32)
     for pair in range(len(scores)):
         for side in range(2):
             _pool_words(f, 2 * pair + side, layers, word, pooled[side])
@@ -109,14 +108,8 @@ def _predict(f: Features, weights: Weights, layers: _WordLayers) -> np.ndarray:
                 for j in range(len(hidden)):
                     total += max(hidden[j], np.float32(0)) * weights.output_W[k, j, 0]
             scores[pair] += total / networks
-    return scores
 
 
-# With a changed fact, scores above the knee are squeezed to stay under 4.0. Their order is kept.
-_KNEE, _SLOPE = 3.5, 0.25
-# Texts with other codes are about other things. So they lose this share of their score, and rank
-# below the same thing in other words. Chosen on the training pairs of Abt-Buy.
-_OTHER_CODE_LOSS = 0.2
 # The top of the scale is kept for texts with the same words.
 _BELOW_TOP = 0.01
 
@@ -207,15 +200,13 @@ class Head(StoredModel):
         steps = (
             features.words.size * len(layers.bias) + 2 * len(features.pairs) * weights.hidden_W.size
         )
-        return run(_predict, features, weights, layers, seconds=steps * STEP_SECONDS / 2)
+        scores = np.zeros(len(features.pairs))
+        run(_predict, features, weights, layers, scores, seconds=steps * STEP_SECONDS / 2)
+        return scores
 
     def predict(self, features: Features) -> np.ndarray:
         """Return each pair's score."""
         scores = np.minimum(np.maximum(self.raw(features), 0), self.meta["top"] - _BELOW_TOP)
         if "curve" in self.meta:
             scores = np.interp(scores, *self.meta["curve"])
-        if self.meta.get("keeps_facts_apart"):
-            excess = np.maximum(scores - _KNEE, 0) * features.pairs[:, CHANGED_FACT]
-            scores -= (1 - _SLOPE) * excess
-            scores *= 1 - _OTHER_CODE_LOSS * features.pairs[:, OTHER_CODE]
         return scores

@@ -52,7 +52,8 @@ def _vector_measures(
     """Run add or align or both over one set of vectors. Returns (names, pairs)."""
     words, unknown_dimensions = occurrences.words, occurrences.space.settings.unknown_dimensions
     if "align" in names:
-        check_linkable(occurrences.distinct_counts(), a, b)
+        counts = occurrences.distinct_counts()
+        check_linkable(counts[a] * counts[b])
     a, b = canonical(words.signatures(occurrences.keys), a, b)
 
     def score_batch(batch: slice) -> np.ndarray:

@@ -22,4 +22,4 @@ def test_links_equal_going_down_the_sorted_list(seed):
 
 def test_too_many_cosines_are_refused():
     with pytest.raises(ValueError, match="chapters or paragraphs"):
-        check_linkable(np.array([10_001, 10_000]), np.array([0]), np.array([1]))
+        check_linkable(np.array([10_001 * 10_000]))

@@ -4,23 +4,24 @@ import numpy as np
 
 from ...arrays.dense import dot
 from ...arrays.kernels import subroutine
+from ..alignment.tokens import Types
+from ..relations import bigram_overlap, first_from, holds
 from ..words import FUNCTION, NEGATION, NUMBER, UNKNOWN, Relations, Words
 from . import columns as col
-from .relations import bigram_overlap, first_from, holds
-from .sides import REMAINDER, TOTAL, Side
+from .sums import REMAINDER, TOTAL, Sums
 
 
 @subroutine
-def _has_stem(stems: np.ndarray, types: np.ndarray, stem: int) -> bool:
+def _has_stem(stems: np.ndarray, types: Types, stem: int) -> bool:
     for t in range(len(types)):  # noqa: SIM110 (numba compiles no generators)
-        if stems[types[t]] == stem:
+        if stems[types[t].word] == stem:
             return True
     return False
 
 
 @subroutine
 def _is_opposed(
-    antonyms: np.ndarray, stems: np.ndarray, stem: int, own: np.ndarray, other: np.ndarray
+    antonyms: np.ndarray, stems: np.ndarray, stem: int, own: Types, other: Types
 ) -> bool:
     """Whether the `other` types have an antonym of this stem that its `own` lack."""
     k = first_from(antonyms, stem << 32)
@@ -37,23 +38,25 @@ def describe_types(
     words: Words,
     relations: Relations,
     cosines: np.ndarray,
-    own: Side,
-    other: Side,
+    own: Types,
+    other: Types,
+    own_sums: Sums,
+    other_sums: Sums,
     rows: np.ndarray,
 ) -> None:
-    """Fill the word features that do not depend on a word's place, in rows that are still 0."""
-    total, stems = own.sums[TOTAL], words.stems
+    """Fill the word features that do not depend on a word's place, for each type's first token."""
+    total, stems = own_sums.vectors[TOTAL], words.stems
     own_length = np.sqrt(dot(total, total)) + 1e-6
-    other_length = np.sqrt(dot(other.sums[TOTAL], other.sums[TOTAL])) + 1e-6
+    other_length = np.sqrt(dot(other_sums.vectors[TOTAL], other_sums.vectors[TOTAL])) + 1e-6
     # With little left over, its direction means little.
-    rest_length = np.sqrt(dot(other.sums[REMAINDER], other.sums[REMAINDER])) + 0.1
-    for t in range(len(own.types)):
-        word, row = own.types[t], rows[own.firsts[t]]
+    rest_length = np.sqrt(dot(other_sums.vectors[REMAINDER], other_sums.vectors[REMAINDER])) + 0.1
+    for t in range(len(own)):
+        word, row = own[t].word, rows[own[t].first]
         stem, flags = stems[word], words.flags[word]
-        match, best, second = other.types[0], np.float32(0), np.float32(0)
+        match, best, second = other[0].word, np.float32(0), np.float32(0)
         spelt, ratio, toward_sum, toward_rest = np.float32(0), 0.0, 0.0, 0.0
-        for u in range(len(other.types)):
-            cosine, rival = cosines[t, u], other.types[u]
+        for u in range(len(other)):
+            cosine, rival = cosines[t, u], other[u].word
             second = max(second, min(best, cosine))
             if cosine > best:
                 match, best = rival, cosine
@@ -61,8 +64,8 @@ def describe_types(
             if flags & words.flags[rival] & NUMBER:
                 x, y = abs(words.values[word]), abs(words.values[rival])
                 ratio = max(ratio, (min(x, y) + 1e-3) / (max(x, y) + 1e-3))
-            toward_sum += cosine * other.mass[u]
-            toward_rest += cosine * other.rest[u]
+            toward_sum += cosine * other_sums.mass[u]
+            toward_rest += cosine * other_sums.rest[u]
         row[col.BEST] = best
         row[col.SECOND_BEST] = second
         row[col.SPELLING] = spelt
@@ -77,9 +80,7 @@ def describe_types(
             row[col.HYPONYM] = holds(relations.hypernyms, stem, stems[match])
             row[col.HYPERNYM] = holds(relations.hypernyms, stems[match], stem)
             if not row[col.SYNONYM]:
-                row[col.OPPOSED] = _is_opposed(
-                    relations.antonyms, stems, stem, own.types, other.types
-                )
+                row[col.OPPOSED] = _is_opposed(relations.antonyms, stems, stem, own, other)
                 row[col.SAME_PARENT] = 0 <= words.families[word, 0] == words.families[match, 0]
                 row[col.SAME_FIELD] = 0 <= words.families[word, 1] == words.families[match, 1]
 
@@ -95,7 +96,3 @@ def describe_types(
         row[col.IS_NEGATION] = flags & NEGATION > 0
         row[col.IS_FUNCTION] = flags & FUNCTION > 0
         row[col.IS_UNKNOWN] = flags & UNKNOWN > 0
-    for i in range(len(rows)):
-        first = own.firsts[own.local[i]]
-        for f in range(rows.shape[1] if first < i else 0):
-            rows[i, f] = rows[first, f]

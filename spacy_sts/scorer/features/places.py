@@ -4,11 +4,10 @@ import numpy as np
 
 from ...arrays.dense import dot
 from ...arrays.kernels import subroutine
-from ..words import Relations, Words
+from ..alignment.tokens import Tokens, Types, is_negated
 from . import columns as col
-from .matches import describe_types
-from .roles import is_negated, mark_swapped, slot_likeness
-from .sides import TOTAL, Side
+from .roles import slot_likeness
+from .sums import TOTAL, Sums
 
 
 @subroutine
@@ -18,10 +17,21 @@ def _size(amount: float) -> float:
 
 
 @subroutine
-def _summarise(rows: np.ndarray, shares: np.ndarray, summary: np.ndarray) -> None:
-    """Fill the text features that are sums or maxima of word features."""
-    for i in range(len(rows)):
+def summarise(
+    own: Tokens, types: Types, sums: Sums, rows: np.ndarray, shares: np.ndarray, summary: np.ndarray
+) -> None:
+    """Fill in each word's share, and the text features that are sums or maxima over its words."""
+    weight, rest = 1e-6, 0.0
+    for t in range(len(types)):
+        weight += sums.mass[t]
+        rest += sums.rest[t]
+    for i in range(len(own)):
+        t, j = own[i].type, own[i].partner
+        shares[i] = sums.mass[t] / types[t].count / weight
         row, share = rows[i], shares[i]
+        row[col.SHARE] = np.sqrt(share)
+        if j >= 0:
+            summary[col.ORDER_KEPT] += (own[i - 1].partner == j - 1 if i else j == 0) / len(own)
         summary[col.MEAN_BEST] += share * row[col.BEST]
         summary[col.OVERLAP] += row[col.EXACT] / len(rows)
         summary[col.OPPOSED_SHARE] += share * row[col.OPPOSED]
@@ -34,47 +44,39 @@ def _summarise(rows: np.ndarray, shares: np.ndarray, summary: np.ndarray) -> Non
         summary[col.HEAVIEST_UNMATCHED] = max(summary[col.HEAVIEST_UNMATCHED], unmatched)
     summary[col.OPPOSED_SHARE] = np.sqrt(summary[col.OPPOSED_SHARE])
     summary[col.SWAPPED_SHARE] = np.sqrt(summary[col.SWAPPED_SHARE])
+    summary[col.LENGTH] = _size(float(len(own)))
+    summary[col.TOTAL_WEIGHT] = _size(weight)
+    summary[col.REMAINDER_WEIGHT] = _size(rest)
+    summary[col.REMAINDER_SHARE] = rest / weight
+    summary[col.COHERENCE] = np.sqrt(dot(sums.vectors[TOTAL], sums.vectors[TOTAL])) / weight
 
 
 @subroutine
 def describe_places(
-    words: Words,
-    relations: Relations,
     cosines: np.ndarray,
-    own: Side,
-    other: Side,
+    own: Tokens,
+    other: Tokens,
+    types: Types,
+    slots: np.ndarray,
+    other_slots: np.ndarray,
     rows: np.ndarray,
-    summary: np.ndarray,
-    shares: np.ndarray,
 ) -> None:
-    """Fill one text's part of `Features.words`, `.texts` and `.shares`, but for its changes."""
-    describe_types(words, relations, cosines, own, other, rows)
-    local, theirs, n, m = own.local, other.local, len(own.local), len(other.local)
-    swapped = rows[:, col.SWAPPED]
-    mark_swapped(cosines, local, theirs, own.flags, own.slots, other.slots, own.partners, swapped)
-    weight, rest = 1e-6, 0.0
-    for t in range(len(own.types)):
-        weight += own.mass[t]
-        rest += own.rest[t]
+    """Give each token the features of its type, and then those of its place and its link."""
+    n, m = len(own), len(other)
     for i in range(n):
-        t, j, row = local[i], own.partners[i], rows[i]
-        shares[i] = own.mass[t] / own.counts[t] / weight
-        row[col.SHARE] = np.sqrt(shares[i])
+        first = types[own[i].type].first
+        for f in range(rows.shape[1] if first < i else 0):
+            rows[i, f] = rows[first, f]
+    for i in range(n):
+        j, row = own[i].partner, rows[i]
         row[col.EARLINESS] = 1 / (1 + i)
         if j < 0:
             continue
-        row[col.LINK] = cosines[t, theirs[j]]
-        row[col.EXACT] = own.ids[i] == other.ids[j]
-        row[col.BEFORE] = slot_likeness(cosines, local, theirs, i - 1, j - 1)
+        row[col.LINK] = own[i].cosine
+        row[col.EXACT] = own[i].word == other[j].word
+        row[col.BEFORE] = slot_likeness(cosines, own, other, i - 1, j - 1)
         after_i, after_j = (i + 1 if i + 1 < n else -1), (j + 1 if j + 1 < m else -1)
-        row[col.AFTER] = slot_likeness(cosines, local, theirs, after_i, after_j)
-        row[col.SLOT] = slot_likeness(cosines, local, theirs, own.slots[i], other.slots[j])
+        row[col.AFTER] = slot_likeness(cosines, own, other, after_i, after_j)
+        row[col.SLOT] = slot_likeness(cosines, own, other, slots[i], other_slots[j])
         row[col.DISTANCE] = abs((i + 0.5) / n - (j + 0.5) / m)
-        row[col.NEGATED] = is_negated(own.flags, i) != is_negated(other.flags, j)
-        summary[col.ORDER_KEPT] += (own.partners[i - 1] == j - 1 if i else j == 0) / n
-    _summarise(rows, shares, summary)
-    summary[col.LENGTH] = _size(n + 0.0)
-    summary[col.TOTAL_WEIGHT] = _size(weight)
-    summary[col.REMAINDER_WEIGHT] = _size(rest)
-    summary[col.REMAINDER_SHARE] = rest / weight
-    summary[col.COHERENCE] = np.sqrt(dot(own.sums[TOTAL], own.sums[TOTAL])) / weight
+        row[col.NEGATED] = is_negated(own, i) != is_negated(other, j)

@@ -114,7 +114,7 @@ class Placer:
         )
 
     def _targets(self, english: Sequence[str]) -> np.ndarray:
-        return Batch.of(self._anchors.table, english).vectors()
+        return Batch(self._anchors.table, english).vectors()
 
     def _examples(self, texts: Sequence[str]) -> sparse.csr_array:
         """Return (texts, units + English rows): how often each text has each."""

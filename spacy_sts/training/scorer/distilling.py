@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ...arrays.dense import unit
-from ...arrays.kernels import kernel
+from ...arrays.kernels import long_kernel
 from ...arrays.progress import progress_bar
 from ...errors import InputError
 from ...scorer.classes import WordClasses
@@ -37,7 +37,7 @@ _CROWDED = 0.6  # the length of the mean vector, at which random texts have a co
 _COURTEOUS = 25  # one text in so many is also shown with a greeting or thanks
 
 
-@kernel
+@long_kernel
 def train_epoch(
     table: np.ndarray,
     squares: np.ndarray,

@@ -140,7 +140,7 @@ def _near_pairs(
     """Pair each query with a neighbour by the teacher, and with one by the table."""
     pairs: list[Pair] = []
     if queries and len(candidates) > 1:
-        for encode in (teacher.encode, lambda texts: Batch.of(table, texts).vectors()):
+        for encode in (teacher.encode, lambda texts: Batch(table, texts).vectors()):
             rows = ranked_neighbours(encode(queries), encode(candidates), ranks)
             pairs += zip(queries, (candidates[row] for row in rows.tolist()))
     return pairs

@@ -6,11 +6,11 @@ from itertools import pairwise, permutations
 import numpy as np
 import pytest
 from rapidfuzz.distance import OSA
+from spacy_sts.scorer.features.relations import first_from
 
 from spacy_sts.scorer import words as flag
 from spacy_sts.scorer.batch import Batch
 from spacy_sts.scorer.features.columns import NAMES
-from spacy_sts.scorer.features.relations import first_from
 from spacy_sts.training.scorer.relations import with_swaps
 from spacy_sts.training.scorer.swaps import Swap
 
@@ -335,7 +335,7 @@ def described(sts):
     swaps = [Swap(*words, *verdict) for words, verdict in VERDICTS.items()]
     table = with_swaps(sts.get_pipe("sts").stored.table, swaps)
     encoded = np.random.default_rng(0).uniform(-1, 1, (2 * len(PAIRS), 3)).astype(np.float32)
-    batch = Batch.of(table, [text for pair in PAIRS for text in pair], encoded)
+    batch = Batch(table, [text for pair in PAIRS for text in pair], encoded)
     lefts = np.arange(0, 2 * len(PAIRS), 2)
     features, words = (
         batch.features(lefts, lefts + 1),

@@ -55,5 +55,5 @@ def test_a_placed_language_shares_the_english_space(sts, words, monkeypatch):
     assert (polish.vectors[:3] @ english.vectors.T).argmax(axis=1).tolist() == [0, 1, 2]
     assert polish.stems[:3].tolist() == english.stems.tolist()
     assert polish.stems[3] != polish.stems[4]  # the rules oppose them, whatever a source says
-    mixed = Batch.of(table, ["Kobieta nie ma domu", "The woman has no house"]).vectors()
+    mixed = Batch(table, ["Kobieta nie ma domu", "The woman has no house"]).vectors()
     assert mixed[0] @ mixed[1] > 0.7

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from ...arrays.kernels import subroutine
-from ..words import CODE, DATE, LETTER, NUMBER, QUANTITY, TIME, Relations, Words
+from ..arrays.kernels import subroutine
+from .words import CODE, DATE, LETTER, NUMBER, QUANTITY, TIME, Relations, Words
 
 VALUE = NUMBER | QUANTITY | TIME
+CLOSE = 0.7  # a cosine above which two spellings may well be one word
+_ENTAILS = 0.5
 _SHORTEST_ROOT = 3
 _LONGEST_PREFIXES = 11  # letters in both together, which then fit one number
 
@@ -106,6 +108,16 @@ def swap_verdict(relations: Relations, first: int, second: int) -> tuple[float, 
     if k < 0:
         return 0.0, 0.0
     return relations.verdicts[k, 0] / 255, relations.verdicts[k, 1] / 255
+
+
+@subroutine
+def are_interchangeable(words: Words, relations: Relations, x: int, y: int) -> bool:
+    """Whether two words are synonyms, or an entailment model lets one stand for the other."""
+    first, second = words.stems[x], words.stems[y]
+    return (
+        holds(relations.synonyms, first, second)
+        or swap_verdict(relations, first, second)[0] > _ENTAILS
+    )
 
 
 @subroutine
