@@ -122,6 +122,15 @@ def run(function: Callable[..., R], *arguments: Any, seconds: float) -> R:
         return function(*arguments)
 
 
+def cache_folder() -> Path | None:
+    """Return the folder under which compiled kernels are kept, or None if none is writable."""
+    try:
+        folder = Path(numba.njit(cache=True)(cache_folder).stats.cache_path)
+    except RuntimeError:
+        return None
+    return folder.parents[1] if folder.name == "__pycache__" else folder.parent
+
+
 def _is_ours(value: object) -> bool:
     module = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
     return str(module).startswith("spacy_sts.")

@@ -6,12 +6,12 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from . import classifying, comparing, deduplicating, matching, papers, scoring, training
+from . import classifying, comparing, compiling, deduplicating, matching, papers, scoring, training
 from .arguments import with_unquoted_paths
 from .options import with_option_groups
 
 # Each of these modules lists its commands in a tuple, `COMMANDS`.
-_MODULES = (scoring, deduplicating, matching, classifying, comparing, training, papers)
+_MODULES = (scoring, deduplicating, matching, classifying, comparing, compiling, training, papers)
 
 # A command that is not named under another heading is a user's job, and comes first.
 _JOBS = "Work on your texts"

@@ -27,4 +27,4 @@ def model_of(nlp: Language) -> Model:
             f"This needs a pipeline with one 'sts' component, and it has {len(found)}. "
             + ("Disable the others." if found else 'Call nlp.add_pipe("sts") first.')
         )
-    return found[0].scorer
+    return found[0].current_model

@@ -1,6 +1,5 @@
 """`sts`: the default scorer. It reads a text's characters, and none of its annotations."""
 
-import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import ClassVar
@@ -8,12 +7,12 @@ from typing import ClassVar
 import numpy as np
 from spacy.vocab import Vocab
 
-from ..arrays.kernels import batch_of_work
 from ..errors import InputError
 from ..pages.explanation import Explanation
 from ..scorer.explanation import Tokenization
 from ..scorer.model import Model
 from ..scorer.stored import TOPS, StoredScorer, head_name
+from ..search.warming import warm_up
 from ..storage.models import StoredModel
 from .base import Component
 from .packages import installed_scorer
@@ -55,12 +54,12 @@ def sts_explain(text: Text, other: str | Text) -> Explanation:
 
 def sts_passages(text: Text, other: str | Text) -> Passages:
     """Align two texts sentence by sentence, as passages that are same, changed, dropped or added."""
-    return passages(_component_of(text, other).scorer, text, other)
+    return passages(_component_of(text, other).current_model, text, other)
 
 
 def sts_find(text: Text, query: str | Text, k: int = 3) -> list:
     """Return the k passages of a text that best fit a query, each with its score, best first."""
-    return find(_component_of(text, query).scorer, text, query, k)
+    return find(_component_of(text, query).current_model, text, query, k)
 
 
 def _tokenization(text: str | Text) -> Tokenization:
@@ -100,7 +99,7 @@ class Similarity(Component):
             _ = self.stored.encoder
 
     @property
-    def scorer(self) -> Model:
+    def current_model(self) -> Model:
         """The model that scores strings, as it is now."""
         return Model(self.stored, self.encoder)
 
@@ -142,7 +141,7 @@ class Similarity(Component):
         from ..scorer.adapting import adapt  # scipy's solvers would slow every start
 
         check_choice("measure", measure, tuple(TOPS))
-        model, lefts, rights = self.scorer, self._strings(left), self._strings(right)
+        model, lefts, rights = self.current_model, self._strings(left), self._strings(right)
         labels = as_labels(lefts, rights, scores, TOPS[measure], yes_and_no=True)
         count = len(labels)
         if count < LEAST_PAIRS:
@@ -159,20 +158,18 @@ class Similarity(Component):
         """Return what `left._.sts_explain(right)` does. A string's tokens are cut at its spaces."""
         first, second = self._strings([left, right])
         tokenizations = [_tokenization(left), _tokenization(right)]
-        return Explanation(self.scorer.explain(first, second, tokenizations))
+        return Explanation(self.current_model.explain(first, second, tokenizations))
 
     def warm_up(self) -> None:
         """Compile and load all that scoring and search need, so that no later call waits for it."""
-        texts = ["Tom did not recieve the $5 on 3 May.", "Jim received the payment."]
-        with batch_of_work(math.inf):
-            self.matrix(texts, texts)
+        warm_up(self.current_model)
 
     def _strings(self, texts: Iterable[str | Text]) -> list[str]:
         return as_strings(texts, self.stored.meta["lang"])
 
     def _scorer(self, measure: str) -> PairScorer:
         check_choice("measure", measure, tuple(TOPS))
-        model = self.scorer
+        model = self.current_model
         return lambda texts, a, b: model.score(model.read(texts), a, b, measure)
 
     def _pair(self, text: Text, other: str | Text, measure: str) -> float:

@@ -6,7 +6,8 @@ from samples import TEXTS
 
 from spacy_sts.errors import InputError
 from spacy_sts.scorer import learning
-from spacy_sts.scorer.features.columns import CHANGED_FACT, NAMES
+from spacy_sts.scorer.features.columns import NAMES
+from spacy_sts.scorer.model import Model
 from spacy_sts.scorer.network import Head
 
 
@@ -45,11 +46,13 @@ def test_backpropagation_gives_the_slope(head, features):
         assert (ends[0] - ends[1]) / 2e-3 == pytest.approx(np.linalg.norm(gradient), rel=0.03)
 
 
-def test_only_a_head_that_says_so_holds_a_changed_fact_under_four(head, features):
+def test_a_changed_fact_is_held_under_four_whatever_the_head_says(sts, head):
     eager = Head(head.meta, {**head.arrays, "output_b": head.arrays["output_b"] + 20})
-    has_fact = features.pairs[:, CHANGED_FACT] > 0
-    assert 0 < has_fact.sum() < 6 and (eager.predict(features) > 4.9).all()
-    assert np.array_equal(eager.with_meta(keeps_facts_apart=True).predict(features) < 4, has_fact)
+    model = Model(
+        sts.get_pipe("sts").stored.with_parts(sts=eager.with_meta(keeps_facts_apart=True))
+    )
+    pair = model.read(["He saw 4 dogs.", "He saw 5 dogs."]), np.array([0]), np.array([1])
+    assert model.score(*pair) < 4 < 4.9 < model.estimate(*pair)
 
 
 def test_a_head_finds_its_features_by_name(head, features):

@@ -6,11 +6,12 @@ from itertools import pairwise, permutations
 import numpy as np
 import pytest
 from rapidfuzz.distance import OSA
-from spacy_sts.scorer.features.relations import first_from
 
 from spacy_sts.scorer import words as flag
 from spacy_sts.scorer.batch import Batch
+from spacy_sts.scorer.comparing import compare
 from spacy_sts.scorer.features.columns import NAMES
+from spacy_sts.scorer.relations import first_from
 from spacy_sts.training.scorer.relations import with_swaps
 from spacy_sts.training.scorer.swaps import Swap
 
@@ -337,11 +338,9 @@ def described(sts):
     encoded = np.random.default_rng(0).uniform(-1, 1, (2 * len(PAIRS), 3)).astype(np.float32)
     batch = Batch(table, [text for pair in PAIRS for text in pair], encoded)
     lefts = np.arange(0, 2 * len(PAIRS), 2)
-    features, words = (
-        batch.features(lefts, lefts + 1),
-        np.split(batch.terms.ids, batch.terms.offsets[1:]),
-    )
-    links, texts = np.split(features.partners, features.offsets[1:]), []
+    (compared,) = compare(lambda found: found, batch, lefts, lefts + 1, by_context=True)
+    features, words = compared.features, np.split(batch.terms.ids, batch.terms.offsets[1:])
+    links, texts = np.split(compared.alignment.tokens["partner"], features.offsets[1:]), []
     for pair, left in enumerate(lefts):
         for text in sorted([left, left + 1], key=lambda text: batch.signatures[text]):
             texts.append(Text(batch, words[text], links[len(texts)]))
