@@ -4,7 +4,7 @@ import spacy
 
 from ..arrays.kernels import cache_folder
 from ..errors import InputError
-from .messages import note
+from ..tables.messages import note
 
 
 def compile() -> None:

@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 from ..batch import Batch
 from ..text.chunks import Atom
-from .tokens import Alignment, Token, tokens_of
+from .tokens import AlignedWord, Alignment, tokens_of
 
 
 class AlignedText:
     """One text of a pair. `words`, `tokens` and `places` have an item for each word."""
 
-    def __init__(self, batch: Batch, text: str, tokens: list[Token]) -> None:
+    def __init__(self, batch: Batch, text: str, tokens: list[AlignedWord]) -> None:
         self.batch, self.text, self.tokens = batch, text, tokens
         self.words = [batch.terms.strings[token.word] for token in tokens]
 
     @classmethod
     def of(cls, batch: Batch, text: int, alignment: Alignment, place: int) -> "AlignedText":
         """Take a batch's text from its place in an alignment."""
-        tokens = map(Token._make, tokens_of(alignment, place).tolist())
+        tokens = map(AlignedWord._make, tokens_of(alignment, place).tolist())
         return cls(batch, batch.texts[text], list(tokens))
 
     @cached_property

@@ -14,7 +14,7 @@ from ..words import NEGATION
 CHANGED, KEPT, JOINED = range(3)
 
 
-class Token(NamedTuple):
+class AlignedWord(NamedTuple):
     """One occurrence of a word. `gaps` defines kept, gap, facing and enclosed."""
 
     word: int  # its row in `Words`
@@ -34,7 +34,7 @@ class Token(NamedTuple):
     transposed: int  # whether its phrase has changed places with another
 
 
-_FIELDS = [(name, "f4" if name == "cosine" else "i8") for name in Token._fields]
+_FIELDS = [(name, "f4" if name == "cosine" else "i8") for name in AlignedWord._fields]
 TOKEN = np.dtype((np.record, np.dtype(_FIELDS, align=True)))
 # A type's row in `Words`, the position of its first token, and its number of tokens.
 TYPE = np.dtype((np.record, np.dtype([(n, "i8") for n in ("word", "first", "count")], align=True)))
