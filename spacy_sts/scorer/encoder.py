@@ -26,6 +26,7 @@ MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _TOKENIZER = "tokenizer.json"
 _POOLING, _PROMPTS = "1_Pooling/config.json", "config_sentence_transformers.json"
+_MODULES, _LENGTHS = "modules.json", "sentence_bert_config.json"
 _WINDOW_PIECES = 256
 _BATCH_PIECES = 512  # batches are small, so that even a few texts spread over the threads
 # The prompts that suit two texts of one kind, for a model that has several and no default.
@@ -70,7 +71,7 @@ class _Files(NamedTuple):
         if is_onnx and Path(name).is_file():
             # Exports keep the model either beside the tokenizer or in a folder called onnx.
             model = Path(name).absolute()
-            folder = model.parents[model.parent.name == "onnx"]
+            folder = model.parent.parent if model.parent.name == "onnx" else model.parent
             return cls(str(folder), None, model.relative_to(folder).as_posix(), True)
         if place and Path(place).is_dir() and Path(place, file).exists():
             return cls(str(Path(place).absolute()), None, file, True)
@@ -91,13 +92,9 @@ class _Files(NamedTuple):
             if not Path(self.place, file).is_file():
                 raise InputError(f"The encoder in {self.place} has no {file}. Put that beside it.")
             return Path(self.place, file)
-        try:
-            path = self._download(file)
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"{file} of {self.place} could not be fetched from the Hugging Face Hub ({error}). "
-                "Check the name and connect once, or set HF_HOME to a cache that holds it."
-            ) from None
+        path = self._download(file)
+        if path is None:
+            raise InputError(f"{self.place} on the Hugging Face Hub has no {file}. Check the name.")
         if file in self._checksums and _sha256(path) != self._checksums[file]:
             raise InputError(
                 f"{file} of {self.place} has the wrong checksum, so it is not the file that the "
@@ -105,18 +102,19 @@ class _Files(NamedTuple):
             )
         return path
 
-    def settings(self, file: str) -> dict[str, Any]:
+    def settings(self, file: str) -> Any:
         """Return the content of a JSON file that it need not have."""
         if self._checksums:  # these are all of its files that matter
             return {}
-        try:
-            path = Path(self.place, file) if self.is_local else self._download(file)
-            return json.loads(path.read_text("utf8"))
-        except (
-            FileNotFoundError,
-            import_extra("huggingface_hub.errors", "encoder").EntryNotFoundError,
-        ):
-            return {}
+        path = Path(self.place, file) if self.is_local else self._download(file)
+        return json.loads(path.read_text("utf8")) if path and path.is_file() else {}
+
+    def check_modules(self) -> None:
+        """Fetch the settings for which sentence-transformers, offline, would take its defaults."""
+        if modules := self.settings(_MODULES):
+            folders = [module["path"] for module in modules if module["type"].endswith("Pooling")]
+            for file in (_PROMPTS, _LENGTHS, *(f"{folder}/config.json" for folder in folders)):
+                self.settings(file)
 
     def exact_name(self) -> str:
         """Return a name that will always mean these files: with a commit, or an absolute path."""
@@ -133,13 +131,28 @@ class _Files(NamedTuple):
         pin = _PINS.get(self.place)
         return pin.sha256 if pin and pin.revision == self.revision else {}
 
-    def _download(self, file: str) -> Path:
-        download = import_extra("huggingface_hub", "encoder").hf_hub_download
+    def _download(self, file: str) -> Path | None:
+        """Return a file of the repository, or None if the Hub has said that there is none.
+
+        A file that is merely out of reach is an error: without it, the vectors would be others.
+        """
+        hub = import_extra("huggingface_hub", "encoder")
+        errors = import_extra("huggingface_hub.errors", "encoder")
+        cached = hub.try_to_load_from_cache(self.place, file, revision=self.revision)
+        if not isinstance(cached, str | None):  # the cache's mark for a file that does not exist
+            return None
+        options = {"revision": self.revision, "local_files_only": cached is not None}
         try:
-            return Path(download(self.place, file, revision=self.revision, local_files_only=True))
-        except OSError:  # not cached yet
             with hugging_face_progress():
-                return Path(download(self.place, file, revision=self.revision))
+                return Path(hub.hf_hub_download(self.place, file, **options))
+        except (OSError, ValueError, errors.EntryNotFoundError) as error:
+            is_offline = isinstance(error, errors.LocalEntryNotFoundError)
+            if isinstance(error, errors.EntryNotFoundError) and not is_offline:
+                return None
+            raise InputError(
+                f"{file} of {self.place} could not be fetched from the Hugging Face Hub ({error}). "
+                "Check the name and connect once, or set HF_HOME to a cache that holds it."
+            ) from None
 
 
 def _prompt(settings: Mapping[str, Any]) -> str:
@@ -272,6 +285,7 @@ class TorchEncoder(Encoder):
 
     def __init__(self, name: str, rough: bool = False) -> None:
         source = _Files.of(name)
+        source.check_modules()
         self._model = load_torch_model(
             name,
             "sentence_transformers",

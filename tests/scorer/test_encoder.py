@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from spacy_sts.errors import InputError
-from spacy_sts.scorer.encoder import MINILM, OnnxEncoder, exact_name, load_encoder
+from spacy_sts.scorer.encoder import MINILM, OnnxEncoder, TorchEncoder, exact_name, load_encoder
 from spacy_sts.training.scorer.teachers import TEACHER
 
 
@@ -51,6 +51,40 @@ def test_an_encoder_in_a_local_folder(downloads, tmp_path):
     shutil.copy(downloads["tokenizer.json"][0], tmp_path)
     for name in (str(model), f"{tmp_path}:onnx/my model.onnx"):
         np.testing.assert_array_equal(OnnxEncoder(name).encode(["A cat sits."]), expected)
+
+
+@pytest.mark.parametrize(
+    "encoder, file",
+    [
+        (OnnxEncoder, "1_Pooling/config.json"),
+        (OnnxEncoder, "config_sentence_transformers.json"),
+        (TorchEncoder, "modules.json"),
+        (TorchEncoder, "config_sentence_transformers.json"),
+        (TorchEncoder, "sentence_bert_config.json"),
+    ],
+)
+def test_offline_a_file_that_is_not_cached_is_not_taken_for_absent(
+    downloads, monkeypatch, tmp_path, encoder, file
+):
+    expected = OnnxEncoder(TEACHER).encode(["A cat sits."])
+    commit, cache = "0" * 40, tmp_path / "models--some--encoder"
+    snapshot = cache / "snapshots" / commit
+    (snapshot / "1_Pooling").mkdir(parents=True)
+    (snapshot / "model.onnx").symlink_to(downloads["onnx/model_quantized.onnx"][0])
+    (snapshot / "tokenizer.json").symlink_to(downloads["tokenizer.json"][0])
+    (snapshot / "modules.json").write_text('[{"path": "1_Pooling", "type": "models.Pooling"}]')
+    for name in ("1_Pooling/config", "config_sentence_transformers", "sentence_bert_config"):
+        (snapshot / f"{name}.json").write_text("{}")
+    (snapshot / file).unlink()
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    name = f"some/encoder@{commit}" + (":model.onnx" if encoder is OnnxEncoder else "")
+    with pytest.raises(InputError, match=f"{file} of some/encoder .* connect once"):
+        encoder(name)
+    if encoder is OnnxEncoder:  # the Hub's client leaves this mark once it has asked
+        (mark := cache / ".no_exist" / commit / file).parent.mkdir(parents=True)
+        mark.touch()
+        np.testing.assert_array_equal(encoder(name).encode(["A cat sits."]), expected)
 
 
 def test_windows_cover_a_long_text():
