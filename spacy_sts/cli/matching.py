@@ -57,12 +57,12 @@ def _by_left_row(pairs: ScoredPairs) -> Found:
 
 def _joined_table(left: Table, right: Table, matches: Found) -> Table:
     """Return each left row once for each of its matches, or once with empty cells."""
-    names = ["match_row", *(f"match_{name}" for name in right.columns), "score"]
-    result = Table(left.source, left.columns_with(names), [], [])
-    for i, row in enumerate(left.rows):
-        found = [[j + 1, *right.rows[j], round(score, SCORE_DECIMALS)] for j, score in matches[i]]
-        result.rows.extend(row + cells for cells in found or [[None] * len(names)])
-    return result
+    no_match: list[Any] = [(None, None)]
+    found = [(i, j, score) for i in range(len(left.rows)) for j, score in matches[i] or no_match]
+    numbers = [None if j is None else j + 1 for _, j, _ in found]
+    scores = [None if score is None else round(score, SCORE_DECIMALS) for _, _, score in found]
+    joined = left.take([i for i, _, _ in found]).extended({"match_row": numbers})
+    return joined.beside(right.take([j for _, j, _ in found]), "match_").extended({"score": scores})
 
 
 def _review(left: list[str], right: list[str], matching: Matching, min_score: float) -> Table:

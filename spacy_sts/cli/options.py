@@ -33,6 +33,9 @@ CorpusPath = Annotated[
 ModelOutput = Annotated[Path, Argument(help="The folder to write the model to.")]
 Gold = Annotated[Path, Argument(help="The folder that `spacy-sts gold` filled.")]
 Results = Annotated[Path, Option(help="The folder for the JSON and the plot.")]
+Raw = Annotated[
+    bool, Option("--raw", help="Put no apostrophe before a text such as =1+1 in a CSV or TSV file.")
+]
 Encoding = Annotated[str, Option(help="The encoding of text files, such as cp1252 or utf-16.")]
 Lang = Annotated[str, Option(help="The language, as spaCy abbreviates it.")]
 
@@ -77,10 +80,11 @@ class TableOutput(NamedTuple):
             help="Write this .csv, .tsv, .jsonl, .xlsx or .parquet, not standard output.",
         ),
     ] = None
+    raw: Raw = False
 
     def write(self, table: Table, other_path: Path | None = None) -> None:
         """Write the result, or another table such as a review in the same way."""
-        write_table(table, other_path or self.path)
+        write_table(table, other_path or self.path, raw=self.raw)
 
 
 _DIALECT_OPTIONS = {

@@ -85,7 +85,7 @@ def explain(
     if second is None:
         pairs = read_pairs(Path(first), left, right, dialect)
         a, b = pairs.left, pairs.right
-        pairs.note_incomplete("scored 0")
+        pairs.note_incomplete("got no score")
     elif os.path.isfile(first) and os.path.isfile(second):
         raise InputError("These are two files. Give two texts, or one table of pairs.")
     else:

@@ -7,6 +7,7 @@ import json
 import math
 from dataclasses import dataclass
 from datetime import timedelta
+from decimal import Decimal
 from typing import Any
 
 
@@ -48,6 +49,8 @@ def as_text(cell: Any) -> str:
         return json.dumps(value, ensure_ascii=False, default=as_text)
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
+    if isinstance(value, Decimal):
+        return f"{value:f}"  # and never 0E-8
     if isinstance(value, timedelta):
         return _duration(value)
     return value if isinstance(value, str) else str(value)

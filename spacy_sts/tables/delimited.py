@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ..errors import InputError
+from .formulas import may_hold_marks, without_mark
 from .layout import (
     SAMPLE_ROWS,
     find_header,
@@ -87,9 +88,10 @@ def _reader(text: str, syntax: _Syntax, *, strict: bool) -> Any:
 def _records(text: str, source: str, syntax: _Syntax, *, strict: bool) -> Iterator[Record]:
     reader = _reader(text, syntax, strict=strict)
     line = row = 1
+    is_marked = may_hold_marks(text)
     try:
         for cells in reader:
-            yield line, cells
+            yield line, list(map(without_mark, cells)) if is_marked else cells
             line, row = reader.line_num + 1, row + 1
     except csv.Error as error:
         in_spreadsheet = f" (row {row} in a spreadsheet)" if row != line else ""

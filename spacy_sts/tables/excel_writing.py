@@ -10,29 +10,34 @@ from typing import Any, BinaryIO
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils import get_column_letter
 
 from ..errors import InputError
 from .cells import as_text, value_of
 from .excel_cells import ExcelCell, escape
-from .table import Table
+from .table import HIDDEN, Table
 
 # Excel's own limits.
 _MAX_ROWS, _MAX_COLUMNS, _MAX_CHARACTERS, _MAX_DIGITS = 1_048_576, 16_384, 32_767, 15
 # A column is as wide as its first texts, from Excel's default up to a third of a screen.
 _MEASURED_ROWS, _NARROWEST, _WIDEST = 1000, 9, 70
+_FIRST_ROW = 2  # of the data, as the sheet counts
 
 
 def write_excel(table: Table, file: BinaryIO) -> None:
-    """Write one sheet. Cells that came from a workbook keep their look and their links."""
+    """Write one sheet. What came from a workbook keeps its look and its links, or stays hidden."""
     _check_limits(table)
     book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet()
+    sheet = book.create_sheet(table.sheet)
     sheet.freeze_panes = "A2"
     for number, cells in enumerate(zip(table.columns, *table.rows[:_MEASURED_ROWS]), start=1):
         padded = max(len(as_text(cell)) for cell in cells) + 2
         column = sheet.column_dimensions[get_column_letter(number)]
         column.width = min(max(padded, _NARROWEST), _WIDEST)
+        column.hidden = table.details.get(number - 1) is HIDDEN
+    for position in table.hidden_rows:
+        sheet.row_dimensions[position + _FIRST_ROW].hidden = True
     # In memory first: a zip file that a full disk cuts short fails again when it is collected.
     packed = io.BytesIO()
     try:
@@ -60,13 +65,22 @@ def _abandon(sheet: Any) -> None:
 
 
 def _check_limits(table: Table) -> None:
-    rows = [table.columns, *table.rows]
-    too_long = any(len(as_text(cell)) > _MAX_CHARACTERS for row in rows for cell in row)
-    if too_long or len(rows) > _MAX_ROWS or len(table.columns) > _MAX_COLUMNS:
+    remedy = "Write the table as .csv or .jsonl."
+    if len(table.rows) + 1 > _MAX_ROWS or len(table.columns) > _MAX_COLUMNS:
         raise InputError(
-            f"An Excel sheet holds {_MAX_ROWS:,} rows and {_MAX_COLUMNS:,} columns, and a cell "
-            f"{_MAX_CHARACTERS:,} characters. This table has more, so write it as .csv or .jsonl."
+            f"An Excel sheet holds {_MAX_ROWS:,} rows and {_MAX_COLUMNS:,} columns. {remedy}"
         )
+    for number, row in enumerate([table.columns, *table.rows], start=1):
+        if any(_is_too_long(as_text(cell)) for cell in row):
+            raise InputError(
+                f"An Excel cell holds {_MAX_CHARACTERS:,} characters, and one in row {number:,} of "
+                f"the output has more. {remedy}"
+            )
+
+
+def _is_too_long(text: str) -> bool:
+    """Excel counts in units of UTF-16, so an emoji is two characters."""
+    return 2 * len(text) > _MAX_CHARACTERS and len(text.encode("utf-16-le")) > 2 * _MAX_CHARACTERS
 
 
 def _as_cell(sheet: Any, cell: Any) -> Any:
@@ -74,7 +88,10 @@ def _as_cell(sheet: Any, cell: Any) -> Any:
     if _is_native(value):
         written = WriteOnlyCell(sheet, value)
     elif text := as_text(value):
-        written = WriteOnlyCell(sheet, escape(text))
+        escaped = escape(text)
+        # Escapes do not count toward the limit, but openpyxl cuts any plain string at it.
+        is_long = len(escaped) > _MAX_CHARACTERS
+        written = WriteOnlyCell(sheet, CellRichText([escaped]) if is_long else escaped)
         written.data_type = "s"  # not a formula, whatever it starts with
     else:
         return None
@@ -92,7 +109,7 @@ def _is_native(value: Any) -> bool:
     if isinstance(value, int):
         return abs(value) < 10**_MAX_DIGITS
     if isinstance(value, Decimal):
-        return len(value.as_tuple().digits) <= _MAX_DIGITS
+        return Decimal(f"{value:.{_MAX_DIGITS}g}") == value
     if isinstance(value, float):
         return math.isfinite(value)
     if isinstance(value, date) and value.year < 1900:  # where Excel's calendar starts

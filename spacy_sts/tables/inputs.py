@@ -11,7 +11,7 @@ from ..components import texts as text_checks
 from ..errors import InputError
 from .messages import note, note_rows, rows
 from .reading import Dialect, read_table
-from .table import RequiredColumns, Table, name_key, sentence_case
+from .table import HIDDEN, RequiredColumns, Table, name_key, sentence_case
 
 _PAIR_NAMES = (
     ("sentence1", "sentence2"),
@@ -30,10 +30,19 @@ _OFTEN_EMPTY = 0.05
 
 
 def _open(path: Path, required: RequiredColumns, dialect: Dialect, *, lines: bool = False) -> Table:
-    """Read a table, and tell the user of any title that was left out."""
+    """Read a table, and tell the user of a title that was left out and of cells that are hidden."""
     table = read_table(path, required, dialect, lines=lines)
     if table.title_rows:
         note(f"Left out {rows(table.title_rows)} of title above the header of {table.source}.")
+    hidden = [rows(len(table.hidden_rows))] if table.hidden_rows else []
+    hidden += [
+        f"the column '{table.columns[i]}'" for i, kind in table.details.items() if kind is HIDDEN
+    ]
+    if hidden:
+        note(
+            f"Hidden in {table.source}, and read like the rest: {', '.join(hidden)}. Where they pass "
+            "through to an .xlsx file they stay hidden. Any other output shows them."
+        )
     return table
 
 

@@ -21,6 +21,8 @@ _UNSUPPORTED = (".xls", ".xlsb", ".ods", ".numbers", ".gz", ".zip", ".pdf", ".do
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";"}
 # What one of a command's two files can have to itself.
 OWN_FIELDS = ("encoding", "delimiter", "sheet")
+# Excel takes this first line for the separator. A program that took it for a row has padded it.
+_SEP_LINE = re.compile(r'("?)sep=([^"\r\n])\1[,;\t ]*(?=[\r\n])', re.IGNORECASE)
 _LINE_CONTENT = re.compile(r"\S[^\r\n]*")  # matches once in each line that is not blank
 
 
@@ -105,14 +107,19 @@ def _read_text(
     if suffix in JSONL or (not suffix and re.match(r'\s*\{"', text)):
         return read_jsonl(_numbered_lines(text, source), source, required)
     delimiter = _delimiter(dialect.delimiter)
+    sep_line = _SEP_LINE.match(text) if delimiter != "none" else None
+    if sep_line:
+        delimiter, text = delimiter or sep_line[2], text[sep_line.end() :]
     if delimiter == "none" or (lines and not delimiter and suffix in _PLAIN_TEXT):
         texts = dict(_numbered_lines(text, source))
         with_tabs = sum("\t" in line.strip() for line in texts.values())
         if delimiter == "none" or with_tabs <= len(texts) / 2:
             return Table(source, ["text"], [[line] for line in texts.values()], list(texts))
-    return read_delimited(
+    table = read_delimited(
         text, source, required, delimiter=delimiter, quotes=dialect.quotes, header=dialect.header
     )
+    table.sep_lines = 1 if sep_line else 0
+    return table
 
 
 def _delimiter(given: str | None) -> str | None:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from ..errors import InputError
@@ -13,6 +13,8 @@ MAX_ROWS = 5_000_000
 MAX_BYTES = 2_000_000_000
 # Not splitlines(), which also cuts at characters that texts may hold.
 LINE_BREAK = re.compile(r"\r\n?|\n")
+
+HIDDEN = object()  # the detail of a column that its workbook hides
 
 _YES_AND_NO = {"yes": 1.0, "y": 1.0, "true": 1.0, "no": 0.0, "n": 0.0, "false": 0.0}
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -61,6 +63,11 @@ class Table:
     lines: list[int]  # where each row starts in the file, from 1
     title_rows: int = 0  # how many rows above the header were left out
     numbering: Numbering = "line"
+    sep_lines: int = 0  # 1 if the file starts with Excel's sep= line, which is no row to Excel
+    # The rest is what only the format that the table came from can write.
+    sheet: str | None = None
+    hidden_rows: set[int] = field(default_factory=set)  # positions in `rows`
+    details: dict[int, Any] = field(default_factory=dict)  # by the position of a column
 
     def find(self, names: Iterable[str]) -> str | None:
         """Return the first of these names that a column has."""
@@ -100,7 +107,7 @@ class Table:
 
     def _spreadsheet_rows(self, rows: Sequence[int]) -> list[int]:
         """A cell with line breaks takes several lines of a CSV file, and one row of a sheet."""
-        numbers, breaks, counted = [], _line_breaks([self.columns]), 0
+        numbers, breaks, counted = [], self.sep_lines + _line_breaks([self.columns]), 0
         for row in rows:
             breaks += _line_breaks(self.rows[counted:row])
             numbers.append(self.lines[row] - breaks)
@@ -151,6 +158,27 @@ class Table:
         """Return a copy with more columns, each given as one cell for every row."""
         rows = [[*row, *cells] for row, *cells in zip(self.rows, *added.values(), strict=True)]
         return replace(self, columns=self.columns_with(added), rows=rows)
+
+    def take(self, rows: Sequence[int | None]) -> "Table":
+        """Return these rows, which may repeat. A None gives a row of empty cells."""
+        empty = [None] * len(self.columns)
+        return replace(
+            self,
+            rows=[empty if row is None else self.rows[row] for row in rows],
+            lines=[0 if row is None else self.lines[row] for row in rows],
+            hidden_rows={i for i, row in enumerate(rows) if row in self.hidden_rows},
+        )
+
+    def beside(self, other: "Table", prefix: str) -> "Table":
+        """Return a copy with the columns of a table of as many rows. What either hid stays hidden."""
+        shifted = {len(self.columns) + i: detail for i, detail in other.details.items()}
+        return replace(
+            self,
+            columns=self.columns_with(prefix + name for name in other.columns),
+            rows=[own + cells for own, cells in zip(self.rows, other.rows, strict=True)],
+            hidden_rows=self.hidden_rows | other.hidden_rows,
+            details=self.details | shifted,
+        )
 
 
 def _as_number(word: str) -> float:

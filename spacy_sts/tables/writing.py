@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -11,17 +10,14 @@ from typing import BinaryIO
 from ..errors import InputError
 from ..storage.files import check_writable, whole_file
 from .cells import as_text
+from .formulas import mark_as_text
 from .jsonl import write_jsonl
-from .messages import note
 from .parquet import import_pyarrow, write_parquet
 from .reading import JSONL, PARQUET, Dialect, read_table
 from .table import RequiredColumns, Table
 
 _DELIMITERS = {".csv": ",", "": ",", ".tsv": "\t", ".txt": "\t"}
 _SUFFIXES = (*_DELIMITERS, ".jsonl", ".ndjson", ".xlsx", PARQUET)
-# A spreadsheet takes a cell that starts with one of these signs for a formula, unless it is a
-# number or nothing but such signs. Some skip the spaces before it.
-_FORMULA = re.compile(r"\s*(?![-+][\d.,]+(?:[eE][-+]?\d+)?%?\s*$)[=+\-@]+\s*[^=+\-@\s]")
 
 
 def check_output(path: Path | None, *in_use: Path | None) -> None:
@@ -52,13 +48,16 @@ def _may_hold_labels(review: Path) -> bool:
         return True
 
 
-def write_table(table: Table, path: Path | None) -> None:
-    """Write a table in the format that the path's ending names, or as CSV to standard output."""
+def write_table(table: Table, path: Path | None, *, raw: bool = False) -> None:
+    """Write a table in the format that the path's ending names, or as CSV to standard output.
+
+    raw: leave a text such as =1+1 as it is in a CSV file, as it always is on standard output.
+    """
     suffix = path.suffix.lower() if path else ".csv"
     if suffix in (*JSONL, PARQUET):
         _check_distinct_names(table, suffix)
     if path is None:
-        _write_text(table, sys.stdout.buffer, suffix)
+        _write_text(table, sys.stdout.buffer, suffix, raw=True)
     else:
         with whole_file(path) as file:
             if suffix == ".xlsx":
@@ -68,9 +67,8 @@ def write_table(table: Table, path: Path | None) -> None:
             elif suffix == PARQUET:
                 write_parquet(table, file)
             else:
-                _write_text(table, file, suffix)
-    if suffix in _DELIMITERS:
-        _warn_of_formulas(table, str(path or "the output"))
+                # A name with no ending, such as /dev/stdout, is for programs too.
+                _write_text(table, file, suffix, raw=raw or not suffix)
 
 
 def _check_distinct_names(table: Table, suffix: str) -> None:
@@ -82,29 +80,13 @@ def _check_distinct_names(table: Table, suffix: str) -> None:
         )
 
 
-def _write_text(table: Table, file: BinaryIO, suffix: str) -> None:
+def _write_text(table: Table, file: BinaryIO, suffix: str, *, raw: bool) -> None:
     text = io.TextIOWrapper(file, "utf8", newline="")
     if suffix in JSONL:
         write_jsonl(table, text)
     else:
         writer = csv.writer(text, delimiter=_DELIMITERS.get(suffix, ","))
-        writer.writerow(table.columns)
-        writer.writerows(map(as_text, row) for row in table.rows)
+        for row in [table.columns, *table.rows]:
+            cells = map(as_text, row)
+            writer.writerow(cells if raw else map(mark_as_text, cells))
     text.detach().flush()  # or else the wrapper would close the file
-
-
-def _warn_of_formulas(table: Table, name: str) -> None:
-    """CSV cannot mark a cell as text without changing it, so the user is told."""
-    formulas = (
-        (row, column)
-        for row, cells in enumerate([table.columns, *table.rows], start=1)
-        for column, cell in zip(table.columns, cells)
-        if _FORMULA.match(as_text(cell))
-    )
-    if first := next(formulas, None):
-        count = 1 + sum(1 for _ in formulas)
-        cells = "1 cell" if count == 1 else f"{count:,} cells"
-        note(
-            f"Warning: a spreadsheet would run {cells} of {name} as a formula, first in row "
-            f"{first[0]} under '{first[1]}'. For a spreadsheet, write .xlsx, where text stays text."
-        )

@@ -144,19 +144,3 @@ def test_messages_give_the_row_that_the_user_sees(command, name, place):
     assert place in command("score", name).err
     assert place in command("dedupe", name, "--text", "text2").err
     command("evaluate", name, fails=f"{place[1:]} has 'high'")
-
-
-@pytest.mark.parametrize(
-    "cell, runs",
-    [
-        *((cell, True) for cell in ("=1+1", "+44 20 7946", "- a point", "@SUM(A1)", "\t=A1")),
-        *((cell, False) for cell in ("-3.5", "+1e5", "-15%", "-", "===", "a=b")),
-    ],
-)
-def test_a_csv_cell_that_a_spreadsheet_would_run_is_reported(tmp_path, capsys, cell, runs):
-    write(tmp_path / "f.csv", ["id", "text"], [1, "plain"], [2, cell])
-    said = capsys.readouterr().err
-    assert ("row 3 under 'text'" in said and ".xlsx" in said) if runs else said == ""
-    assert cell in (tmp_path / "f.csv").read_text()
-    write(tmp_path / "f.xlsx", ["text"], [cell])
-    assert capsys.readouterr().err == ""

@@ -1,9 +1,14 @@
 """Parquet files are read and written, and a column that passes through keeps its type."""
 
+import csv
+import io
+import subprocess
 import sys
+from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -14,6 +19,7 @@ from spacy_sts.tables.reading import Dialect
 from spacy_sts.tables.table import Table
 from spacy_sts.tables.writing import write_table
 
+FILES = Path(__file__).with_name("files")
 TYPED = pa.table(
     {
         "text": pa.array(["A cat sits.", None, "A cat sits."], pa.large_string()),
@@ -80,3 +86,108 @@ def test_pandas_reads_long_ids_with_gaps_exactly(command, dtype):
     frame.to_parquet("f.parquet")
     command("dedupe", "f.parquet", "-o", "out.parquet")
     pd.testing.assert_frame_equal(pd.read_parquet("out.parquet")[["text", "id"]], frame)
+
+
+def scored(command, file, column):
+    ran = command("score", file, "--method", "ji")
+    return [row[column] for row in csv.DictReader(io.StringIO(ran.out))]
+
+
+def test_a_period_stays_a_period(command):
+    assert scored(command, FILES / "pandas.parquet", "p") == ["2024-01", "2024-02"]
+    command("score", FILES / "pandas.parquet", "--method", "ji", "-o", "out.parquet")
+    written = pd.read_parquet("out.parquet").drop(columns="score")
+    pd.testing.assert_frame_equal(written, pd.read_parquet(FILES / "pandas.parquet"))
+
+
+def test_a_period_in_a_process_where_pandas_has_not_registered_its_type(tmp_path):
+    script = f"""
+from pathlib import Path
+from spacy_sts.tables import reading, table, writing
+required = table.RequiredColumns([("p",)], "")
+found = reading.read_table(Path({str(FILES / "pandas.parquet")!r}), required, reading.Dialect())
+writing.write_table(found.take([1, None]), Path("out.parquet"))
+print(*found.texts("p"))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert printed.split() == ["2024-01", "2024-02"]
+    assert pd.read_parquet(tmp_path / "out.parquet")["p"].tolist() == [pd.Period("2024-02"), pd.NaT]
+
+
+def test_views_of_strings(command):
+    assert scored(command, FILES / "view.parquet", "text1") == ["a cat", "b"]
+    command("score", FILES / "view.parquet", "--method", "ji", "-o", "out.parquet")
+    assert (
+        pq.read_table("out.parquet").drop(["score"]).equals(pq.read_table(FILES / "view.parquet"))
+    )
+
+
+def of_pandas(values):
+    return pa.Table.from_pandas(pd.DataFrame({"x": values}))["x"]
+
+
+# A column with a value and a gap, and the value as a CSV file holds it.
+TYPES = [
+    (pa.array([Decimal("1e-8"), None], pa.decimal128(20, 8)), "0.00000001"),
+    (pa.array([Decimal("1" * 50), None], pa.decimal256(50, 0)), "1" * 50),
+    (pa.array([0.1, None], pa.float32()), "0.1"),
+    (pa.array([np.float16(0.1), None], pa.float16()), "0.1"),
+    (pa.array([-5, None], pa.int8()), "-5"),
+    (pa.array([True, None]), "true"),
+    (pa.array(["a", None], pa.string_view()), "a"),
+    (pa.array([b"a", None], pa.binary_view()), "a"),
+    (pa.array([b"ab", None], pa.binary(2)), "ab"),
+    (pa.array([["a"], None], pa.list_(pa.string_view())), '["a"]'),
+    (pa.array([{"a": 1}, None], pa.struct({"a": pa.int8()})), '{"a": 1}'),
+    (pa.array([[("a", 1)], None], pa.map_(pa.string(), pa.int8())), '[["a", 1]]'),
+    (pa.array([1, None], pa.time64("ns")), "00:00:00.000000001"),
+    (pa.array([1, None], pa.timestamp("ns")), "1970-01-01 00:00:00.000000001"),
+    (pa.array([0, None], pa.timestamp("ms", "+02:00")), "1970-01-01 02:00:00+02:00"),
+    (pa.array([3_000_000, None], pa.date32()), "10183-09-21"),
+    (pa.array([93_600, None], pa.duration("s")), "26:00:00"),
+    (pa.array([[1, 2], None], pa.large_list(pa.int8())), "[1, 2]"),
+    (pa.nulls(2), ""),
+    (of_pandas(pd.PeriodIndex(["2024Q1", None], freq="Q")), "2024Q1"),
+    (of_pandas(pd.IntervalIndex([pd.Interval(0.0, 5.0), None])), "(0.0, 5.0]"),
+]
+
+
+@pytest.mark.parametrize("column, text", TYPES, ids=[str(column.type) for column, _ in TYPES])
+def test_a_column_comes_out_as_it_went_in(tmp_path, column, text):
+    fields = [pa.field("text", pa.string(), False, {"note": "mine"}), pa.field("x", column.type)]
+    pq.write_table(pa.table([["a", "b"], column], schema=pa.schema(fields)), tmp_path / "f.parquet")
+    given = pq.read_table(tmp_path / "f.parquet")
+    table, _ = read_texts(tmp_path / "f.parquet", None, "--text", Dialect())
+    assert table.texts("x") == [text, ""]
+    write_table(table, out := tmp_path / "out.parquet")
+    assert pq.read_table(out).equals(given)
+    assert pq.read_schema(out).field("text").metadata == {b"note": b"mine"}
+    write_table(table.take([None, 0, 0]), out)  # as `match` does
+    first = given["x"].slice(0, 1)
+    assert pq.read_table(out)["x"].equals(
+        pa.chunked_array(given["x"].slice(1).chunks + 2 * first.chunks)
+    )
+    for suffix in ("csv", "jsonl", "xlsx"):
+        write_table(table, tmp_path / f"out.{suffix}")
+
+
+def test_sparks_timestamps_keep_their_range_and_their_precision(tmp_path):
+    far, fine = pa.array([datetime(9999, 12, 31)]), pa.array([1], pa.timestamp("ns"))
+    given = pa.table({"text": ["a"], "far": far, "fine": fine})
+    pq.write_table(given, tmp_path / "f.parquet", use_deprecated_int96_timestamps=True)
+    table, _ = read_texts(tmp_path / "f.parquet", None, "--text", Dialect())
+    write_table(table, tmp_path / "out.parquet")
+    assert pq.read_table(tmp_path / "out.parquet").equals(given)
+
+
+@pytest.mark.parametrize("index", [pd.Index([7, 3], name="id"), pd.RangeIndex(1, 3, name="id")])
+def test_pandas_gets_its_dtypes_back_and_its_index_as_a_column(command, index):
+    frame = pd.DataFrame(
+        {"text1": ["a", "b"], "text2": ["c", "d"], "n": [1, 2], "on": [True, None]}
+    )
+    frame = frame.astype({"text1": "string", "n": "Int8", "on": "boolean"})
+    frame.set_index(index).to_parquet("f.parquet")
+    command("score", "f.parquet", "--method", "ji", "-o", "out.parquet")
+    pd.testing.assert_frame_equal(
+        pd.read_parquet("out.parquet"), frame.assign(id=list(index), score=0.0)
+    )

@@ -2,6 +2,7 @@
 
 import json
 from datetime import timedelta
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -164,7 +165,8 @@ def test_jsonl_keys_in_any_letter_case(tmp_path):
     assert read(tmp_path, content, "f.jsonl")[1:] == (["a", "c"], ["b", "d"])
 
 
-cells = st.text('ab=",;\t\n\r _x0001_\x01é', max_size=8).map("a".__add__) | st.just("=1+1")
+tails = st.text('ab=",;\t\n\r _x0001_\x01é', max_size=8)
+cells = st.builds("{}a{}".format, st.text("'=-+@ \t", max_size=3), tails)
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl", ".xlsx"])
@@ -236,3 +238,8 @@ def test_a_duration_is_written_in_hours():
     rows = [[timedelta(hours=26)], [timedelta(minutes=-90)], [timedelta(seconds=1.5)]]
     texts = Table("", ["took"], rows, []).texts("took")
     assert texts == ["26:00:00", "-1:30:00", "0:00:01.500000"]
+
+
+def test_rows_whose_text_is_nan_are_not_merged(command):
+    ran = command("dedupe", Path(__file__).with_name("files") / "nan.jsonl")
+    assert "3 to keep" in ran.err and "lines 2 and 3 of" in ran.err
