@@ -10,7 +10,7 @@ from ..components.texts import Text
 from ..scorer.model import check_min_score
 from ..search.duplicates import duplicate_pairs
 from ..search.grouping import group
-from .inputs import Ignore, as_keys, compared_strings
+from .inputs import Ignore, as_keys, compared_strings, warn_of_language
 
 
 def find_duplicates(
@@ -31,6 +31,7 @@ def find_duplicates(
     check_min_score(min_score)
     model, strings = model_of(nlp), compared_strings(nlp, texts, ignore)
     keys = None if within is None else as_keys(within, len(strings))
+    warn_of_language(model, strings)
     return duplicate_pairs(model, strings, min_score, keys).tuples()
 
 
@@ -49,6 +50,7 @@ def group_duplicates(
     check_min_score(min_score)
     model, strings = model_of(nlp), compared_strings(nlp, texts, ignore)
     keys = None if within is None else as_keys(within, len(strings))
+    warn_of_language(model, strings)
     groups: dict[int, list[int]] = {}
     for position, kept in enumerate(group(model, strings, min_score, keys).kept.tolist()):
         groups.setdefault(kept, []).append(position)

@@ -10,7 +10,7 @@ from spacy.language import Language
 
 from ..arrays.progress import progress_bar
 from ..components.pipelines import check_pipeline, model_of
-from ..components.texts import Text, as_column, as_strings, check_k
+from ..components.texts import Text, as_column, check_k
 from ..errors import InputError
 from ..scorer.model import check_min_score
 from ..search.collection import Collection, Id, StoredIndex
@@ -18,7 +18,8 @@ from ..search.hits import Hit
 from ..search.metadata import NO_METADATA, as_filter, as_json
 from ..search.neighbours import check_searchable
 from ..search.querying import answer
-from ..search.searching import candidate_count, embed
+from ..search.searching import candidate_count
+from .inputs import Ignore, as_patterns, compared_strings, warn_of_language
 
 # Queries are answered in batches of about this many scored pairs, which bounds the working memory.
 _BATCH_PAIRS = 50_000
@@ -60,11 +61,15 @@ class Index:
     It keeps the model that the component has when the index is first used, and saves it with the
     texts. Any method may be called from several threads. Edits take turns, and a search sees each
     one whole or not at all.
+
+    ignore: regular expressions whose matches are dropped from texts and queries before they are
+        compared. Hits have their texts whole.
     """
 
-    def __init__(self, nlp: Language) -> None:
+    def __init__(self, nlp: Language, *, ignore: Ignore = None) -> None:
         check_pipeline(nlp)
-        self._nlp = nlp
+        self._nlp, self._ignore = nlp, as_patterns(ignore)
+        self._has_warned = False
         self._collection: Collection | None = None
         # Held for all of an edit. Searches wait only while its result is put in place.
         self._editing = threading.RLock()
@@ -87,11 +92,8 @@ class Index:
         if self._collection is None:
             with self._editing:
                 if self._collection is None:
-                    self._collection = Collection(model_of(self._nlp))
+                    self._collection = Collection(model_of(self._nlp), self._ignore)
         return self._collection
-
-    def _as_strings(self, texts: Iterable[str | Text]) -> list[str]:
-        return as_strings(texts, self._nlp.vocab.lang, max_characters=self._nlp.max_length)
 
     def add(
         self,
@@ -107,7 +109,7 @@ class Index:
         metadata: a dict of JSON values for each text, for `where` and `Hit.metadata`.
         replace: first remove the texts that these ids have, if any.
         """
-        strings = self._as_strings(texts)
+        strings = compared_strings(self._nlp, texts)
         count = len(strings)
         given = None if ids is None else _as_ids(ids)
         if given is not None and len(given) != count:
@@ -121,21 +123,45 @@ class Index:
             collection = self._opened()
             if given is None:
                 given = list(range(collection.next_id, collection.next_id + count))
-            replaced = set(given) if replace else set()
-            leaving = sum(len(collection.rows_of.get(id_, ())) for id_ in replaced)
-            check_searchable(len(collection) - leaving + count)
-            embedded = embed(collection.model, strings)
-            if collection.removed_count + leaving and collection.neighbours.would_cluster(count):
+            replaced = collection.rows_of_ids(given if replace else ())
+            size = len(collection) - len(replaced) + count
+            check_searchable(size)
+            # Each time that it doubles, so that texts which come one by one are checked too.
+            if size.bit_length() > len(collection).bit_length() and not self._has_warned:
+                self._has_warned = warn_of_language(collection.model, collection.texts + strings)
+            embedded = collection.embed(strings)
+            has_removed = collection.removed_count or replaced
+            if has_removed and collection.neighbours.would_cluster(count):
                 # Removed rows must neither shape the cells, nor be why faiss is needed.
-                collection = collection.compacted(without=replaced)
+                copy = collection.copy_of(collection.present_rows(without=replaced))
+                copy.append(embedded, given, serialized)
+                self._collection = copy
+                return
             with collection.lock.writing():
+                rows_before = len(collection.ids)
+                try:
+                    collection.append(embedded, given, serialized)
+                except BaseException:  # after Ctrl-C, no part of the new rows may stay
+                    rows = collection.present_rows()
+                    self._collection = collection.copy_of(rows[rows < rows_before])
+                    raise
                 collection.remove(replaced)
-                collection.append(embedded, given, serialized)
-            self._keep(collection)
+            self._compact_if_sparse()
 
-    def remove(self, ids: Id | Iterable[Id]) -> None:
-        """Remove all the texts of these ids. If one is not in the index, nothing is removed."""
-        listed = _as_ids(ids)
+    def remove(
+        self, ids: Id | Iterable[Id] | None = None, *, where: Mapping[str, Any] | None = None
+    ) -> int:
+        """Remove all the texts of these ids, or those that pass `where`, and return how many.
+
+        If an id is not in the index, nothing is removed.
+        """
+        checked = as_filter(where)
+        if (ids is None) == (not checked):
+            raise InputError(
+                "Give either ids or a where with at least one field, as in remove([3]) or "
+                'remove(where={"day": {"<": 5}}).'
+            )
+        listed = [] if ids is None else _as_ids(ids)
         with self._editing:
             collection = self._opened()
             for id_ in listed:
@@ -144,15 +170,17 @@ class Index:
                         f"The index has no id {id_!r:.40}, so nothing was removed. "
                         "Leave out the ids for which index.get(id) is empty."
                     )
+            rows = collection.rows_passing(checked) if checked else collection.rows_of_ids(listed)
             with collection.lock.writing():
-                collection.remove(listed)
-            self._keep(collection)
+                collection.remove(rows)
+            self._compact_if_sparse()
+        return len(rows)
 
-    def _keep(self, collection: Collection) -> None:
-        """Make an edited collection the index's own, without its removed rows if they are many."""
-        # Copying once half are removed costs a constant time for each removal.
-        is_sparse = collection.removed_count > len(collection)
-        self._collection = collection.compacted() if is_sparse else collection
+    def _compact_if_sparse(self) -> None:
+        """Drop the removed rows once they are half, which costs a constant time for each removal."""
+        collection = self._opened()
+        if collection.removed_count > len(collection):
+            self._collection = collection.copy_of(collection.present_rows())
 
     def get(self, id: Id) -> list[str]:
         """Return an id's texts in the order in which they were added; none for an unknown id."""
@@ -171,7 +199,8 @@ class Index:
     ) -> list[Hit]:
         """Return the k best hits, best first. Each id is returned once, with its best text.
 
-        where: search only the texts whose metadata has these values. A list means any of them.
+        where: search only the texts whose metadata has these values. A list means any of them,
+            and a dict such as {">=": 5} a range.
         """
         if not isinstance(query, str | Text):
             raise TypeError(
@@ -189,7 +218,7 @@ class Index:
         """Return what `search` would for each query, in less time."""
         check_k(k)
         check_min_score(min_score or 0)
-        strings, checked = self._as_strings(queries), as_filter(where)
+        strings, checked = compared_strings(self._nlp, queries), as_filter(where)
         step = max(1, _BATCH_PAIRS // candidate_count(k))
         hits: list[list[Hit]] = []
         # Even a hidden bar takes a while to make, and one batch has nothing to show.
@@ -206,16 +235,21 @@ class Index:
         """Write the texts and the model to a folder. Nothing of a removed text is written."""
         with self._editing:
             if self._opened().removed_count:
-                self._collection = self._opened().compacted()
+                self._collection = self._opened().copy_of(self._opened().present_rows())
             self._opened().to_stored().to_disk(path)
 
     def from_disk(self, path: str | Path) -> "Index":
-        """Take the saved texts and model in place of this index's own, and return the index."""
+        """Take the saved texts, model and `ignore` in place of its own, and return the index."""
         stored = StoredIndex.from_disk(path)
         if stored.meta["lang"] != self._nlp.lang:
             raise InputError(
                 f"The index at {path} is for '{stored.meta['lang']}', and the pipeline for "
                 f"'{self._nlp.lang}'. Open it with Index(spacy.blank('{stored.meta['lang']}'))."
+            )
+        if self._ignore and self._ignore != stored.meta.get("ignore", []):
+            raise InputError(
+                f"The index at {path} was built with ignore={stored.meta.get('ignore', [])}. "
+                "Open it with Index(nlp), or add its texts to a new index."
             )
         with self._editing:
             self._collection = Collection.from_stored(stored)

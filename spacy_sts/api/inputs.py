@@ -1,5 +1,6 @@
 """Checking what `Index`, `match` and the duplicate functions are given."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -7,7 +8,9 @@ from spacy.language import Language
 
 from ..components.texts import Text, as_column, as_strings
 from ..errors import InputError
-from ..search.ignoring import compile_patterns, drop_matches
+from ..scorer.model import Model
+from ..search.ignoring import compared, compile_patterns
+from ..search.readability import language_warning
 
 Ignore = str | Sequence[str] | None
 
@@ -31,8 +34,15 @@ def compared_strings(
 ) -> list[str]:
     """Return texts as checked strings, without what `ignore` matches."""
     strings = as_strings(texts, nlp.vocab.lang, max_characters=nlp.max_length)
-    patterns = compile_patterns(as_patterns(ignore))
-    return drop_matches(strings, patterns) if patterns else strings
+    return compared(strings, compile_patterns(as_patterns(ignore)))
+
+
+def warn_of_language(model: Model, *collections: Sequence[str]) -> bool:
+    """Warn the caller's caller if a collection seems to be in another language, and say if so."""
+    message = language_warning(model, collections, 'spacy.blank("{}")')
+    if message:
+        warnings.warn(message, stacklevel=3)
+    return bool(message)
 
 
 def as_rows(table: Any, what: str) -> list[Any]:

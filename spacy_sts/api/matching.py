@@ -10,7 +10,7 @@ from ..components.texts import Text, as_column, check_k
 from ..errors import InputError
 from ..scorer.model import check_min_score
 from ..search.matching import Record, match_records
-from .inputs import Ignore, as_keys, as_patterns, as_rows, compared_strings
+from .inputs import Ignore, as_keys, as_patterns, as_rows, compared_strings, warn_of_language
 
 
 def _as_records(nlp: Language, items: Iterable[Any], records: bool, ignore: Ignore) -> list[Record]:
@@ -67,6 +67,8 @@ def match(
     if within is not None and not (isinstance(within, tuple | list) and len(within) == 2):
         raise TypeError('within needs the keys of both lists, as in (left["id"], right["id"]).')
     keys = within and (as_keys(within[0], len(lefts)), as_keys(within[1], len(rights)))
+    if not records:  # names and codes are unknown in any language
+        warn_of_language(model, *([text for (text,) in side] for side in (lefts, rights)))
     return match_records(
         model,
         lefts,

@@ -10,6 +10,7 @@ from ..scorer.text.lexicon import READING
 from ..storage.models import StoredModel
 from ..storage.strings import pack_strings, unpack_strings
 from .growing import Growing
+from .ignoring import compared
 from .locks import ReadWriteLock
 from .metadata import NO_METADATA, Filter, Metadata
 from .neighbours import Neighbours
@@ -22,20 +23,21 @@ class StoredIndex(StoredModel):
     """An index as it is saved. Its one part is the `scorer`.
 
     Version 1 also held the texts' words, and had no metadata, `next_id` or `reading`.
+    Version 2 had no `ignore`.
     """
 
     kind = "index"
-    version = 2
+    version = 3
 
 
 class Collection(TextSearch):
-    """Rows are only appended. A removed one is marked, and left out of the next `compacted` copy.
+    """Rows are only appended. A removed one is marked, and left out of the next copy.
 
     Searches hold `lock` for reading, and edits for writing.
     """
 
-    def __init__(self, model: Model) -> None:
-        super().__init__(model, Neighbours())
+    def __init__(self, model: Model, ignore: Sequence[str]) -> None:
+        super().__init__(model, Neighbours(), ignore)
         self.lock = ReadWriteLock()
         self.ids: list[Id] = []
         self.metadata = Metadata()
@@ -50,14 +52,30 @@ class Collection(TextSearch):
 
     @property
     def id_codes(self) -> np.ndarray:
-        """(rows,) a number for each row's id: that of the id's first row."""
+        """(rows,) a number for each row's id: that of the first row which the id had."""
         return self._first_rows.rows
 
     def allowed(self, where: Filter) -> np.ndarray | None:
         """Return (rows,) booleans: whether a search may return each. None if it may return all."""
         if where:
-            return self.metadata.passing(where) & self._is_present.rows
+            return self.metadata.passing(where, self._is_present.rows)
         return self._is_present.rows if self.removed_count else None
+
+    def present_rows(self, without: Sequence[int] = ()) -> np.ndarray:
+        """Return the rows that have not been removed, less the given ones."""
+        return np.setdiff1d(np.flatnonzero(self._is_present.rows), without, assume_unique=True)
+
+    def rows_passing(self, where: Filter) -> list[int]:
+        """Return the present rows that pass a filter."""
+        return np.flatnonzero(self.metadata.passing(where, self._is_present.rows)).tolist()
+
+    def rows_of_ids(self, ids: Iterable[Id]) -> list[int]:
+        """Return the rows of these ids, once each."""
+        return [row for id_ in set(ids) for row in self.rows_of.get(id_, ())]
+
+    def embed(self, texts: Sequence[str], encoded: np.ndarray | None = None) -> Embedded:
+        """Return texts to add, with the vectors of what is compared of them."""
+        return embed(self.model, compared(texts, self.patterns), encoded)._replace(texts=texts)
 
     def append(self, embedded: Embedded, ids: Sequence[Id], metadata: Sequence[str]) -> None:
         """Add rows. metadata: as JSON."""
@@ -65,27 +83,30 @@ class Collection(TextSearch):
         self._append_fields(ids, metadata)
 
     def _append_fields(self, ids: Sequence[Id], metadata: Sequence[str]) -> None:
-        for row, id_ in enumerate(ids, len(self.ids)):
+        start, earlier = len(self.ids), self.id_codes
+        for row, id_ in enumerate(ids, start):
             self.rows_of.setdefault(id_, []).append(row)
-        self._first_rows.extend(np.array([self.rows_of[id_][0] for id_ in ids], np.int64))
+        # An id keeps its code when its first row is removed.
+        firsts = (self.rows_of[id_][0] for id_ in ids)
+        self._first_rows.extend(np.array([earlier[row] if row < start else row for row in firsts]))
         self._is_present.extend(np.ones(len(ids), bool))
         self.ids.extend(ids)
         self.metadata.extend(metadata)
         highest = max((id_ for id_ in ids if isinstance(id_, int)), default=-1)
         self.next_id = max(self.next_id + len(ids), highest + 1)
 
-    def remove(self, ids: Iterable[Id]) -> None:
-        """Mark the rows of these ids as removed. An id that has none is passed over."""
-        rows = [row for id_ in ids for row in self.rows_of.pop(id_, ())]
-        self._is_present.rows[rows] = False
+    def remove(self, rows: Sequence[int]) -> None:
+        """Mark these distinct rows as removed."""
+        self._is_present.rows[list(rows)] = False
         self.removed_count += len(rows)
+        is_present = self._is_present.rows
+        for id_ in {self.ids[row] for row in rows}:
+            if left := [row for row in self.rows_of.pop(id_) if is_present[row]]:
+                self.rows_of[id_] = left
 
-    def compacted(self, without: Iterable[Id] = ()) -> "Collection":
-        """Return a copy that lacks the removed rows, and those of the given ids."""
-        is_kept = self._is_present.rows.copy()
-        is_kept[[row for id_ in without for row in self.rows_of.get(id_, ())]] = False
-        rows = np.flatnonzero(is_kept)
-        copy = Collection(self.model)
+    def copy_of(self, rows: np.ndarray) -> "Collection":
+        """Return a collection of these rows alone."""
+        copy = Collection(self.model, self.ignore)
         copy.neighbours = Neighbours.from_arrays(self.neighbours.arrays(rows))
         copy.texts = [self.texts[row] for row in rows]
         if len(self.encoded):
@@ -97,7 +118,7 @@ class Collection(TextSearch):
         return copy
 
     def to_stored(self) -> StoredIndex:
-        """Return the rows and the model in the form that is saved. Compact them first."""
+        """Return the rows and the model in the form that is saved. None may be marked as removed."""
         assert not self.removed_count
         arrays = {
             **self.neighbours.arrays(),
@@ -109,6 +130,7 @@ class Collection(TextSearch):
         meta = {
             "lang": self.model.lang,
             "encoder": self.model.encoder,
+            "ignore": self.ignore,
             "next_id": self.next_id,
             "reading": READING,
         }
@@ -118,7 +140,7 @@ class Collection(TextSearch):
     def from_stored(cls, stored: StoredIndex) -> "Collection":
         """Rebuild a collection from any version of the saved form."""
         arrays, meta = stored.arrays, stored.meta
-        collection = cls(Model(stored.parts["scorer"], meta["encoder"]))
+        collection = cls(Model(stored.parts["scorer"], meta["encoder"]), meta.get("ignore", ()))
         texts = collection.texts = unpack_strings("texts", arrays)
         has_metadata = "metadata" in arrays
         metadata = (
@@ -131,5 +153,5 @@ class Collection(TextSearch):
             collection.neighbours = Neighbours.from_arrays(arrays)
         else:  # its texts were split into other words than a query is now
             encoded = arrays["encoded"] if meta["encoder"] else None
-            collection.neighbours.add(embed(collection.model, texts, encoded).vectors)
+            collection.neighbours.add(collection.embed(texts, encoded).vectors)
         return collection

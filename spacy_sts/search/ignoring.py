@@ -53,6 +53,11 @@ def drop_matches(texts: Sequence[str], patterns: Sequence[IgnorePattern]) -> lis
     return [text.strip() for text in cleaned]
 
 
+def compared(texts: Sequence[str], patterns: Sequence[IgnorePattern]) -> list[str]:
+    """Return what is compared of each text: with no patterns, the text as it is."""
+    return drop_matches(texts, patterns) if patterns else list(texts)
+
+
 def _without(text: str, pattern: IgnorePattern) -> str:
     spans = {match.span() for match in pattern.exact.finditer(text) if match[0]}
     spans.update(_keyboard_matches(text, pattern.keyboard))

@@ -9,6 +9,7 @@ from ..arrays.progress import progress_bar
 from ..arrays.threads import slices
 from ..scorer.model import Model
 from .growing import Growing
+from .ignoring import compared, compile_patterns
 from .neighbours import Neighbours
 from .pairs import ScoredPairs
 from .reranking import TextScorer, first_stage, rerank
@@ -56,7 +57,9 @@ def embed(model: Model, texts: Sequence[str], encoded: np.ndarray | None = None)
 class TextSearch:
     """Texts that can be searched, in rows from 0. Only a search's candidates are read again."""
 
-    def __init__(self, model: Model, neighbours: Neighbours) -> None:
+    def __init__(self, model: Model, neighbours: Neighbours, ignore: Sequence[str] = ()) -> None:
+        """ignore: regular expressions whose matches are dropped from texts and queries."""
+        self.ignore, self.patterns = list(ignore), compile_patterns(ignore)
         self.model, self.neighbours = model, neighbours
         self.texts: list[str] = []
         self.encoded = Growing(np.empty((0, 0), np.float32))  # no rows without the encoder
@@ -77,6 +80,7 @@ class TextSearch:
 
     def embed_queries(self, queries: Sequence[str]) -> Embedded:
         """Compute the vectors of one batch of queries."""
+        queries = compared(queries, self.patterns)
         batch = self.model.read(queries)
         return Embedded(queries, self.model.vectors(batch), batch.encoded)
 
@@ -110,8 +114,8 @@ class TextSearch:
         encoded = queries.encoded
         if encoded is not None:
             encoded = np.vstack([encoded, self.encoded.rows[rows]])
-        texts = [*queries.texts, *(self.texts[row] for row in rows.tolist())]
-        scorer = TextScorer(self.model, texts, encoded)
+        texts = compared([self.texts[row] for row in rows.tolist()], self.patterns)
+        scorer = TextScorer(self.model, [*queries.texts, *texts], encoded)
         owners = np.repeat(np.arange(count), [len(own) for own in candidates])
         pairs = first_stage(scorer, owners, partners + count)
         if groups is not None:

@@ -1,5 +1,6 @@
 import copy
 import json
+import operator
 import pickle
 import random
 import sys
@@ -17,7 +18,7 @@ from spacy_sts import Index
 from spacy_sts.arrays.dense import dots
 from spacy_sts.scorer.encoder import load_encoder
 from spacy_sts.scorer.model import Model
-from spacy_sts.search import collection, neighbours, searching
+from spacy_sts.search import collection, metadata, neighbours, searching
 
 
 @pytest.fixture(params=["exact", "faiss"])
@@ -183,13 +184,99 @@ def test_what_a_filter_matches(sts):
         ({"a": True}, [5]),
         ({"a": None}, [7]),
         ({"a": []}, []),
-        ({"c": 1}, []),
+        ({"b": 2}, []),
+        ({"b": [None, 1], "a": {">=": 1}}, [3]),
+        ({"a": {">": "app", "<=": "web"}}, [1, 2]),
+        ({"a": {">": "app", "<": "web"}}, [1]),
         ({}, list(range(10))),
     ]:
         assert [hit.id for hit in index.search("a dog", where=where)] == ids, where
-    for where in ("app", {"a": {"$gt": 1}}, {1: 1}):
+    for where in ("app", {"a": {"$gt": 1}}, {"a": {}}, {"a": {">": 1, "<": "b"}}, {1: 1}):
         with pytest.raises(TypeError, match="Give a"):
             index.search("a dog", where=where)
+
+
+def test_a_filter_that_cannot_match_names_the_near_one(sts):
+    index = Index(sts)
+    assert index.search("a dog", where={"dya": 1}) == [] and index.remove(where={"dya": 1}) == 0
+    index.add(TEXTS[:2], metadata=[{"day": 1, "zip": "10115", "open": True}, {"tags": []}])
+    for where, message in [
+        ({"dya": 1}, "Did you mean 'day'"),
+        ({"ZIP": "1"}, "Did you mean 'zip'"),
+        ({"colour": 1}, "fields are 'day', 'open', 'tags', 'zip'"),
+        ({"day": "1"}, "only numbers. Did you mean 1"),
+        ({"day": [2, "Monday"]}, "only numbers"),
+        ({"day": {">": "1"}}, "Did you mean 1"),
+        ({"zip": 10115}, "Did you mean '10115'"),
+        ({"open": 1}, "Did you mean True"),
+        ({"open": "True"}, "Did you mean True"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            index.search("a dog", where=where)
+        with pytest.raises(ValueError, match=message):
+            index.remove(where=where)
+    assert index.search("a dog", where={"tags": "new"}) == [] and len(index) == 2
+
+
+def test_ranges_follow_the_edits(sts):
+    rng, index, days = random.Random(0), Index(sts), {}
+    tests = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+    for id_ in range(40):
+        days[id_] = rng.randrange(20) / 2
+        index.add(["a dog"], [id_], [{"day": days[id_]}])
+        bounds = {name: rng.randrange(10) for name in rng.sample(list(tests), rng.choice([1, 2]))}
+        passing = [i for i, day in days.items() if all(tests[n](day, bounds[n]) for n in bounds)]
+        assert [hit.id for hit in index.search("a dog", 40, where={"day": bounds})] == passing
+        if id_ % 7 == 6:
+            assert index.remove(where={"day": bounds}) == len(passing)
+            days = {i: day for i, day in days.items() if i not in passing}
+
+
+def test_remove_where_takes_texts_and_not_whole_ids(sts):
+    index = Index(sts)
+    index.add(TEXTS[:4], ["a", "a", "b", "c"], [{"n": n} for n in range(4)])
+    assert index.remove(where={"n": 0}) == 1 and index.get("a") == [TEXTS[1]]
+    index.add(TEXTS[:1], ["a"])
+    assert sorted(hit.id for hit in index.search(TEXTS[0])) == ["a", "b", "c"]
+    for arguments in ({}, {"where": {}}, {"ids": ["a"], "where": {"n": 1}}):
+        with pytest.raises(ValueError, match="either ids or a where"):
+            index.remove(**arguments)
+
+
+def test_ignore_holds_for_texts_and_queries_and_is_saved(sts, tmp_path):
+    index = Index(sts, ignore="-- .*")
+    index.add(["A dog barks. -- Ann, sales", "It rains. -- Bob, support"])
+    index.to_disk(tmp_path)
+    for same in (index, Index(sts).from_disk(tmp_path)):
+        hits = same.search("A dog barks. -- Bob, support", k=1)
+        assert hits == [(0, "A dog barks. -- Ann, sales", 5)]
+    with pytest.raises(ValueError, match="was built with ignore"):
+        Index(sts, ignore="other").from_disk(tmp_path)
+
+
+def test_half_a_surrogate_pair_is_saved_as_it_is(sts, tmp_path):
+    texts, index = ["Thanks a lot \ud83d", "\ude00 A dog barks"], Index(sts)
+    index.add(texts, texts, [{text: text} for text in texts])
+    index.to_disk(tmp_path)
+    hit = Index(sts).from_disk(tmp_path).search("Thanks so much \ud83d", k=1)[0]
+    assert (hit.id, hit.text, hit.metadata) == (texts[0], texts[0], {texts[0]: texts[0]})
+
+
+def test_an_interrupted_add_leaves_nothing_behind(sts, structure, monkeypatch):
+    index, texts = Index(sts), word_salad(200, words=3)
+    index.add(texts)
+    extend = metadata.Metadata.extend
+
+    def interrupted(self, serialized):
+        monkeypatch.setattr(metadata.Metadata, "extend", extend)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(metadata.Metadata, "extend", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        index.add(TEXTS[:2], [0, 500], replace=True)
+    index.add(TEXTS[2:3])
+    assert (len(index), index.get(0), index.get(500)) == (201, texts[:1], [])
+    assert index.search(TEXTS[2], k=1)[0][1:] == (TEXTS[2], 5)
 
 
 @pytest.mark.parametrize("wanted", [3, 200])
