@@ -21,7 +21,7 @@ def true_pairs(gold, split):
     with (gold / "quora" / "pairs.csv").open(encoding="utf8", newline="") as file:
         asked = [(a, b) for a, b, label in list(csv.reader(file))[1:] if label == "1"]
     sources = {
-        "STS Benchmark": [(a, b) for a, b, s in zip(rated.left, rated.right, rated.left) if s >= 4],
+        "STS Benchmark": [(a, b) for a, b, s in zip(rated.left, rated.right, rated.gold) if s >= 4],
         "Quora": asked[split != "dev" :: 2],
     }
     for name, pairs in sources.items():

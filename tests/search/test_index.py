@@ -432,3 +432,10 @@ def test_the_stored_sample_of_format_2():
     assert [hit.score for hit in hits] == pytest.approx(expected["scores"], abs=0.05)
     index.add(["The cat eats rice."])
     assert index.get(expected["next_id"]) == ["The cat eats rice."]
+
+
+def test_the_stored_sample_of_format_3():
+    index = Index(spacy.blank("en")).from_disk(Path(__file__).parents[1] / "stored" / "3" / "index")
+    hits = index.search("The cat eats soup. -- Bob", where={"day": {"<": 2}})
+    assert hits == [("cook", "The cat eats soup. -- Ann", 5)]
+    assert index.get("road") == ["The driver parks a truck. \ud83d"]
