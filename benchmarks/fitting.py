@@ -26,7 +26,9 @@ def pipeline():
 
 def best_two(nlp, asked, known):
     """Return the (asked, 2) rows of each text's two best matches, and their scores."""
-    found = np.array(match(nlp, asked.texts, known.texts, k=2)).reshape(len(asked.texts), 2, 3)
+    found = np.array(match(nlp, asked.texts, known.texts, k=2, min_score=0)).reshape(
+        len(asked.texts), 2, 3
+    )
     return found[:, :, 1].astype(int), found[:, :, 2]
 
 

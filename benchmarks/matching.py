@@ -38,7 +38,9 @@ def percent_right(found, files):
 
 def accuracy():
     def ours(left, right, records):
-        return lambda one_to_one: match(nlp, left, right, one_to_one=one_to_one, records=records)
+        return lambda one_to_one: match(
+            nlp, left, right, min_score=0, one_to_one=one_to_one, records=records
+        )
 
     systems = {
         "records, by name": ours(left_names, right_names, True),

@@ -100,7 +100,7 @@ COMMANDS = {
     ),
     "match": (
         [2],
-        "--text* --left* --right* --ignore* --top=1 -k --min-score=0.0 --model --output -o "
+        "--text* --left* --right* --ignore* --top=1 -k --min-score --model --output -o "
         "--left-encoding --left-delimiter --left-sheet "
         f"--right-encoding --right-delimiter --right-sheet {_FILES}",
     ),

@@ -44,6 +44,8 @@ def match(
 
     A blank text matches nothing, and a left text with no match is not listed.
 
+    min_score: the least score of a match. By default, a text that nothing fits stays unmatched.
+        With 0, each gets its nearest.
     one_to_one: use each text of either list at most once, for the highest total score.
     records: for names, products and titles. Spelling counts too, and so does a word's rarity in
         these two lists. An item may then be a tuple of cells, and a list may be a DataFrame. Their
@@ -74,7 +76,7 @@ def match(
         lefts,
         rights,
         k=k,
-        min_score=min_score or 0,
+        min_score=min_score,
         one_to_one=one_to_one,
         records=records,
         within=keys,

@@ -65,9 +65,10 @@ def _joined_table(left: Table, right: Table, matches: Found) -> Table:
     return joined.beside(right.take([j for _, j, _ in found]), "match_").extended({"score": scores})
 
 
-def _review(left: list[str], right: list[str], matching: Matching, min_score: float) -> Table:
+def _review(left: list[str], right: list[str], matching: Matching) -> Table:
     """List the left texts with the closest calls, each with its matches and its runner-up."""
     matches, runners_up = _by_left_row(matching.matches), _by_left_row(matching.runners_up)
+    min_score = matching.min_score
 
     def margin(row: int) -> float:
         """How far a score would have to move for this row to come out differently."""
@@ -110,7 +111,15 @@ def match(
     ignore: Ignore = None,
     within: Within = None,
     top: Annotated[int, Option("--top", "-k", min=1, help="Matches for each left row.")] = 1,
-    min_score: Annotated[float, Option(min=0, max=5, help="Leave out weaker matches.")] = 0.0,
+    min_score: Annotated[
+        float | None,
+        Option(
+            min=0,
+            max=5,
+            help="The least score of a match. By default, a row that nothing fits stays unmatched. "
+            "With 0, each gets its nearest.",
+        ),
+    ] = None,
     one_to_one: Annotated[
         bool, Option("--one-to-one", help="Use each right row at most once, for the best total.")
     ] = False,
@@ -165,11 +174,17 @@ def match(
         within=keys,
     )
     if review:
-        output.write(_review(first.texts, second.texts, matching, min_score), review)
+        output.write(_review(first.texts, second.texts, matching), review)
     output.write(_joined_table(first.table, second.table, _by_left_row(matching.matches)))
 
     count, matched = len(first.texts), len(set(matching.matches.a.tolist()))
     note(f"{rows(count)}: {matched:,} with a match, {count - matched:,} without.")
+    weak = set(matching.runners_up.a.tolist()) - set(matching.matches.a.tolist())
+    if weak and min_score is None:
+        note(
+            f"{rows(len(weak))} had no {'free ' * one_to_one}match that scores "
+            f"{matching.min_score:g} or more. Give a lower --min-score for weaker matches."
+        )
     if left and len(matching.weights) > 1:
         shares = ", ".join(f"{name} {weight:.0%}" for name, weight in zip(left, matching.weights))
         note(f"The columns' weights: {shares}.")

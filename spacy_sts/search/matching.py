@@ -19,6 +19,10 @@ from .reranking import TextScorer, first_stage, rerank
 
 Record = tuple[str, ...]
 
+# By default, a text whose best candidate scores less stays unmatched. Chosen on the training pairs
+# of the STS Benchmark and on Quora (benchmarks/strangers.py --split dev).
+LEAST_SCORE = 2.5
+
 # Lists with up to this many pairs of words have every pair of texts scored, in about a second.
 _EXHAUSTIVE_WORD_PAIRS = 10_000_000
 # Scoring a text has a fixed cost too, of about so many words.
@@ -37,6 +41,7 @@ class Matching(NamedTuple):
     matches: ScoredPairs
     runners_up: ScoredPairs  # each left record's best candidate that is not among its matches
     weights: np.ndarray  # of the columns, for records
+    min_score: float  # the one that was given, or else the default
 
 
 def _best_candidates(
@@ -110,7 +115,7 @@ def match_records(
     right: Sequence[Record],
     *,
     k: int,
-    min_score: float,
+    min_score: float | None,
     one_to_one: bool,
     records: bool,
     within: tuple[Sequence[Any], Sequence[Any]] | None = None,
@@ -120,7 +125,7 @@ def match_records(
     within: a key for each left and each right record. Only records with equal keys are compared.
     """
     if not (left and right):
-        return Matching(ScoredPairs.joined([]), ScoredPairs.joined([]), np.ones(1))
+        return Matching(ScoredPairs.joined([]), ScoredPairs.joined([]), np.ones(1), min_score or 0)
     blocks = block_numbers(within and [*within[0], *within[1]], len(left) + len(right))
     # Equal records are scored once, and cannot crowd others out of the candidates.
     lefts = Distinct.of(zip(left, blocks[: len(left)].tolist()))
@@ -135,6 +140,8 @@ def match_records(
         weights = scorer.weights
     else:
         scorer, weights = TextScorer(model, ["\n".join(cells) for cells in distinct]), np.ones(1)
+    if min_score is None:
+        min_score = scorer.least_score if isinstance(scorer, RecordScorer) else LEAST_SCORE
     pairs = _best_candidates(scorer, len(lefts.firsts), blocks, k, one_to_one)
     if one_to_one:
         pairs = _with_left_copies(pairs, lefts)
@@ -147,4 +154,4 @@ def match_records(
     # By the distinct right record, since another copy of a match is no runner-up.
     pair_keys, match_keys = (p.a * len(right) + rights.numbers[p.b] for p in (pairs, matches))
     runners_up = pairs.take(~np.isin(pair_keys, match_keys)).best(1)
-    return Matching(matches, runners_up, weights)
+    return Matching(matches, runners_up, weights, min_score)

@@ -36,6 +36,8 @@ class RecordScorer:
     Rarity and the columns' weights are measured on all the records, so a score depends on them.
     """
 
+    least_score = 1.5  # by default, a record whose best candidate scores less stays unmatched
+
     def __init__(self, model: Model, records: Sequence[Sequence[str]], lefts: int) -> None:
         """records: the `lefts` records of the left list, then those of the right."""
         columns = [list(cells) for cells in zip(*records)]

@@ -71,8 +71,11 @@ def test_one_to_one_within_a_brand(command):
     ran = command(*RECORDS, "--one-to-one", "--within", "brand")
     assert column(ran, "match_row") == ["3", "2", "1", "4", ""]
     assert "4 with a match, 1 without" in ran.err and "no right row has: line 6" in ran.err
-    assert sorted(column(command(*RECORDS, "--one-to-one"), "match_row")) == list("12345")
-    assert column(command(*RECORDS, "--one-to-one", "--min-score", "1.5"), "match_row")[4] == ""
+    assert sorted(
+        column(command(*RECORDS, "--one-to-one", "--min-score", "0"), "match_row")
+    ) == list("12345")
+    ran = command(*RECORDS, "--one-to-one")
+    assert column(ran, "match_row")[4] == "" and "1 row had no free match that scores" in ran.err
     command(*RECORDS, "--one-to-one", "-k", "2", fails="--top")
     command(*RECORDS, "--within", "price", fails="products.csv has no column 'price'")
 
@@ -81,7 +84,7 @@ def test_one_to_one_within_a_brand(command):
 def test_a_review_of_matches_feeds_fit_and_evaluate(command, options):
     write("l.csv", ["text"], [[text] for text in sentences(60, seed=1)])
     write("r.csv", ["text"], [[text] for text in sentences(50, seed=2)])
-    match = "match", "l.csv", "r.csv", *options
+    match = "match", "l.csv", "r.csv", "--min-score", "0", *options
     command(*match, "--review", "r.csv", fails="r.csv")
     before = command(*match, "--review", "review.csv")
     review, chosen = rows(Path("review.csv").read_text()), column(before, "match_row")

@@ -56,6 +56,14 @@ def test_matches_are_the_scorers_best(sts, route):
     assert len(expected) > 12
 
 
+@pytest.mark.parametrize("one_to_one", [False, True])
+def test_a_text_that_nothing_fits_stays_unmatched(sts, one_to_one):
+    left = ["My parcel has not arrived.", "Volcanoes erupt molten rock."]
+    right = ["She plays the violin.", "The parcel hasn't come yet."]
+    assert positions(match(sts, left, right, one_to_one=one_to_one)) == [(0, 1)]
+    assert len(match(sts, left, right, one_to_one=one_to_one, min_score=0)) == 2
+
+
 def test_empty_and_blank(sts):
     for options in ({}, {"records": True}, {"one_to_one": True}):
         for left, right in [([], TEXTS), (TEXTS, []), ([" "], TEXTS), (TEXTS, [""])]:
@@ -105,7 +113,7 @@ def test_records_are_found_by_their_model_numbers(sts, route, one_to_one):
 
 def test_a_rare_word_counts_for_more(sts):
     def score(others):
-        return match(sts, ["Zenith lamp"], ["Zenith kettle", *others], k=30, records=True)
+        return match(sts, ["Zenith lamp"], ["Zenith kettle", *others], 30, 0, records=True)
 
     rare, common = (
         next(
