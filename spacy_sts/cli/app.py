@@ -6,12 +6,34 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from . import classifying, comparing, compiling, deduplicating, matching, papers, scoring, training
+from . import (
+    classifying,
+    comparing,
+    compiling,
+    deduplicating,
+    evaluating,
+    fitting,
+    matching,
+    papers,
+    scoring,
+    training,
+)
 from .arguments import with_unquoted_paths
 from .options import with_option_groups
 
 # Each of these modules lists its commands in a tuple, `COMMANDS`.
-_MODULES = (scoring, deduplicating, matching, classifying, comparing, compiling, training, papers)
+_MODULES = (
+    scoring,
+    evaluating,
+    deduplicating,
+    matching,
+    classifying,
+    comparing,
+    compiling,
+    fitting,
+    training,
+    papers,
+)
 
 # A command that is not named under another heading is a user's job, and comes first.
 _JOBS = "Work on your texts"

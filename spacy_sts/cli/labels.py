@@ -1,18 +1,20 @@
 """Labels on a user's own scale: checking them, and fitting the default scorer to them."""
 
-from typing import Any
-
 import numpy as np
 from spacy.language import Language
 
 from ..arrays.pairs import Pairs
 from ..components.finding import find_component
+from ..components.sts import LEAST_PAIRS
 from ..errors import InputError
+from ..evaluation.validation import FitAndScore
 from ..scorer.labels import is_yes_no
-from ..scorer.stored import TOPS
 
 SCORE_DECIMALS = 4  # in the tables that we write
-_COMPARED_PAIRS = 50  # no person's labels agree with our scores to four decimals on so many
+TOO_FEW_TO_HOLD_OUT = (
+    "once shared texts are held out, too few pairs with different labels remain to fit on. "
+    "It needs pairs of more texts."
+)
 
 
 def check_not_own_scores(labels: np.ndarray, scores: np.ndarray, method: str) -> None:
@@ -26,21 +28,38 @@ def check_not_own_scores(labels: np.ndarray, scores: np.ndarray, method: str) ->
         )
 
 
-def fit_scorer(nlp: Language, pairs: Pairs, measure: str, scale: tuple[float, float] | None) -> Any:
-    """Fit the pipeline's `sts` component, and return it.
+def check_precision(precision: float | None) -> None:
+    """Refuse a --precision that no sample could show."""
+    if precision is not None and not 0 < precision < 1:
+        raise InputError(
+            f"--precision is {precision:g}. Give a share between 0 and 1, such as 0.95."
+        )
 
-    scale: the lowest and highest possible label. By default it is the measure's own.
-    """
+
+def trial_fit(nlp: Language, measure: str) -> FitAndScore:
+    """Return a function that fits the pipeline's `sts`, scores with it, and undoes the fit."""
     component = find_component(nlp, "sts")
-    labels = _on_scale(pairs.gold, TOPS[measure], scale)
-    first = slice(_COMPARED_PAIRS)
-    scores = component.pairs(pairs.left[first], pairs.right[first], measure=measure)
-    check_not_own_scores(pairs.gold[first], scores, measure)
-    return component.fit(pairs.left, pairs.right, labels, measure=measure)
+
+    def fit_and_score(fitted: Pairs, held_out: Pairs) -> np.ndarray | None:
+        labels = fitted.gold
+        if len(labels) < LEAST_PAIRS or np.all(labels == labels[0]):
+            return None
+        if labels.dtype != bool and labels.max() <= 1:  # `fit` takes those for another scale
+            return None
+        unfitted = component.stored
+        component.fit(*fitted, measure=measure)
+        scores = component.pairs(held_out.left, held_out.right, measure=measure)
+        component.stored = unfitted
+        return scores
+
+    return fit_and_score
 
 
-def _on_scale(labels: np.ndarray, top: float, scale: tuple[float, float] | None) -> np.ndarray:
-    """Return the labels as True and False, or rescaled to run from 0 to `top`."""
+def on_scale(labels: np.ndarray, top: float, scale: tuple[float, float] | None) -> np.ndarray:
+    """Return the labels as True and False, or rescaled to run from 0 to `top`.
+
+    scale: the lowest and highest possible label. By default it is 0 to `top`, or no and yes.
+    """
     low, high = scale or (0, top)
     if low >= high:
         raise InputError(

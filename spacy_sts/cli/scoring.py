@@ -1,45 +1,32 @@
 """Commands that score pairs."""
 
-import json
 import os
 import sys
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
-from spacy.language import Language
 from typer import Argument, Option
 
-from ..arrays.pairs import Pairs
-from ..components.finding import find_component
 from ..components.loading import process
-from ..components.sts import LEAST_PAIRS
-from ..errors import InputError, import_extra
-from ..evaluation import comparison
+from ..errors import InputError
 from ..pages.picture import page
 from ..storage.files import check_writable, whole_file
-from ..tables.inputs import read_labelled, read_pairs
-from ..tables.messages import note
+from ..tables.inputs import read_pairs
 from ..tables.reading import Dialect
 from ..tables.writing import check_output
 from . import options
-from .labels import SCORE_DECIMALS, check_not_own_scores, fit_scorer
-from .languages import check_readable
+from .labels import SCORE_DECIMALS
 from .methods import (
-    HEADS,
     NAMES,
     check_choice_fits,
     load_method,
     load_scorer,
     method_name,
-    pipeline_for,
 )
 from .options import ModelChoice, TableOutput
 
 _MOST_EXPLAINED = 2000  # a browser is slow to open a longer page
-_FITTED = "sts-fitted"
-_PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def score(
@@ -100,83 +87,4 @@ def explain(
         file.write(html)
 
 
-def _cross_validated(pairs: Pairs, nlp: Language) -> np.ndarray | None:
-    """Score each pair by `sts` as fitted to the other folds. None if there are too few pairs."""
-    component = find_component(nlp, "sts")
-    unfitted = component.stored
-    scale = (pairs.gold.min(), pairs.gold.max())
-    scores = np.empty(len(pairs.gold))
-    for fitted, held in comparison.folds(pairs.left, pairs.right):
-        train, test = pairs.take(fitted), pairs.take(held)
-        # Labels in so narrow a range could all scale to 1 or less, which `fit` refuses.
-        if len(fitted) < LEAST_PAIRS or np.ptp(train.gold) <= np.ptp(pairs.gold) / 4:
-            note(
-                f"Left out {_FITTED}: once shared texts are held out, too few pairs with "
-                "different labels remain to fit on. It needs pairs of more texts."
-            )
-            return None
-        component.stored = unfitted
-        fit_scorer(nlp, train, "sts", scale)
-        scores[held] = component.pairs(test.left, test.right)
-    return scores
-
-
-def evaluate(
-    file: options.File,
-    method: Annotated[
-        list[str] | None,
-        Option(
-            help=f"Repeat it for each method of `score`, or {_FITTED}, which is cross-validated. "
-            f"By default: sts, {_FITTED}, cross-level and ji.",
-            metavar="NAME",
-        ),
-    ] = None,
-    left: options.Left = None,
-    right: options.Right = None,
-    label: options.Label = None,
-    misses: Annotated[int, Option(min=0, help="How many of the worst misses to show.")] = 5,
-    plot: Annotated[
-        Path | None, Option(help="Plot scores against labels: .png, .svg or .pdf.")
-    ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print JSON, not tables.")] = False,
-    *,
-    choice: ModelChoice,
-    dialect: Dialect,
-) -> None:
-    """Compare methods on your labelled pairs. The labels may be on any scale."""
-    asked = method or ["sts", _FITTED, "cross-level", "ji"]
-    names = list(dict.fromkeys(method_name(name, (*NAMES, _FITTED)) for name in asked))
-    if choice.encoder:
-        names = [f"{name}-encoder" if f"{name}-encoder" in NAMES else name for name in names]
-    check_choice_fits(choice, [name.removesuffix("-fitted") for name in names])
-    if plot:
-        if plot.suffix.lower() not in _PICTURE_SUFFIXES:
-            raise InputError(f"{plot} names no picture format. End it in .png, .svg or .pdf.")
-        check_writable(plot, file, *choice.paths)
-        import_extra("matplotlib", "plot")
-    pairs = read_labelled(file, left, right, label, dialect)
-    if len(pairs.gold) < 3:
-        raise InputError("A correlation needs three labelled pairs or more. Add some.")
-    if np.ptp(pairs.gold) == 0:
-        raise InputError("Every pair has the same label. Label both alike and unlike pairs.")
-    scores = {}
-    warned = next((name for name in names if name in (*HEADS, _FITTED)), None)
-    for name in names:
-        files = [pairs.left, pairs.right] if name == warned else []
-        if name != _FITTED:
-            scores[name] = load_method(name, choice, *files)(pairs.left, pairs.right)
-            check_not_own_scores(pairs.gold, scores[name], name)
-            continue
-        nlp = pipeline_for("sts", choice)
-        check_readable(nlp, *files)
-        if (fitted := _cross_validated(pairs, nlp)) is not None:
-            scores[name] = fitted
-    if not scores:
-        raise InputError("No method is left to evaluate. Add another --method.")
-    result = comparison.compare(pairs, scores, misses)
-    print(json.dumps(result, indent=1) if as_json else comparison.as_text(result))
-    if plot:
-        comparison.plot(pairs, scores, plot)
-
-
-COMMANDS = (score, explain, evaluate)
+COMMANDS = (score, explain)

@@ -17,49 +17,19 @@ from ..scorer.stored import StoredScorer
 from ..scorer.table import WordTable
 from ..scorer.text.lexicon import Lexicon
 from ..storage.models import SHIPPED, check_target
-from ..tables.inputs import read_labelled
 from ..tables.messages import note
-from ..tables.reading import Dialect
 from ..training.languages.recipe import LANGUAGES, multilingual_scorer
 from ..training.scorer import calibrating, distilling, heads
 from ..training.scorer.labelling import Sizes, Teachers
 from ..training.scorer.spellings import with_lookalikes
 from ..training.scorer.teachers import TEACHER, Teacher
 from . import options
-from .labels import fit_scorer
-from .methods import HEADS, load_scorer, method_name, recipe_of
+from .methods import load_scorer
 from .options import ModelChoice
 
 Cache = Annotated[
     Path | None, Option(help="Keep the teachers' answers in this folder, for the next run.")
 ]
-
-
-def fit(
-    file: options.File,
-    output: options.ModelOutput,
-    method: Annotated[str, Option(help=f"The head to fit: {', '.join(HEADS)}.")] = "sts",
-    scale: Annotated[
-        tuple[float, float] | None,
-        Option(
-            help="The labels' scale, unless it is the head's own or yes/no.", metavar="LOW HIGH"
-        ),
-    ] = None,
-    left: options.Left = None,
-    right: options.Right = None,
-    label: options.Label = None,
-    *,
-    choice: ModelChoice,
-    dialect: Dialect,
-) -> None:
-    """Adapt the default scorer to your labelled pairs."""
-    method = method_name(method, HEADS)
-    check_target(output, StoredScorer)
-    pairs = read_labelled(file, left, right, label, dialect)
-    nlp = load_scorer(choice, pairs.left, pairs.right, method=method)
-    scorer = fit_scorer(nlp, pairs, recipe_of(method).options["measure"], scale).stored
-    scorer.with_meta(sources=[*scorer.meta["sources"], file.name]).to_disk(output)
-    note(f"Wrote {output}, fitted to {len(pairs.gold):,} pairs.")
 
 
 def distill(
@@ -186,4 +156,4 @@ def train_languages(
     note(f"Wrote {output}, for English and {len(LANGUAGES)} more languages.")
 
 
-COMMANDS = (fit, distill, train_heads, train_languages, scorer_tables)
+COMMANDS = (distill, train_heads, train_languages, scorer_tables)

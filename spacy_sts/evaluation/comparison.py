@@ -1,15 +1,11 @@
 """Comparing methods on a user's labelled pairs, whatever their scale."""
 
-import math
-import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 from wasabi import table as format_table
 
 from ..arrays.pairs import Pairs
@@ -17,87 +13,54 @@ from ..errors import import_extra
 from ..scorer.labels import is_yes_no
 from ..storage.files import whole_file
 from .metrics import pearson, rescaled, spearman
+from .thresholds import best_f1, for_precision, least_to_show
 
 # The usual 1,000 bootstrap samples. A file of over 20,000 pairs, whose intervals are narrow anyway,
 # gets fewer, so that about 20 million pairs are drawn in all.
 _MOST_SAMPLES, _LEAST_SAMPLES, _DRAWN_PAIRS = 1000, 200, 20_000_000
 _SHOWN_CHARACTERS = 200  # of each text of a miss
+INTERVAL = "{value:.3f} [{low:.3f}, {high:.3f}]"
 
 
-def folds(
-    left: Sequence[str], right: Sequence[str], count: int = 5
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Yield each fold's training rows and test rows, which share no text. Each row is tested once.
-
-    Pairs that a chain of shared texts joins stay together, unless they overfill a fold. Then the
-    chain is cut, and the pairs at a cut are not trained on.
-    """
-    left_ids, right_ids = _text_ids(left, right)
-    fold_size = math.ceil(len(left) / count)
-    parts = [
-        part
-        for rows in _chains(left_ids, right_ids)
-        for part in np.array_split(rows, math.ceil(len(rows) / fold_size))
-    ]
-    random.Random(0).shuffle(parts)
-    tests: list[list[int]] = [[] for _ in range(count)]
-    for part in sorted(parts, key=len, reverse=True):  # each goes to the emptiest fold
-        min(tests, key=len).extend(part)
-    for test in filter(None, tests):
-        held_out = np.concatenate([left_ids[test], right_ids[test]])
-        shares_text = np.isin(left_ids, held_out) | np.isin(right_ids, held_out)
-        yield np.flatnonzero(~shares_text), np.array(test)
+def bootstrap(measure: Callable[[np.ndarray], Any], count: int) -> np.ndarray:
+    """Return `measure` of the rows as they are, and after it that of each bootstrap sample."""
+    rng = np.random.default_rng(0)
+    rounds = max(_LEAST_SAMPLES, min(_MOST_SAMPLES, _DRAWN_PAIRS // count))
+    samples = (rng.integers(count, size=count) for _ in range(rounds))
+    return np.array([measure(rows) for rows in chain([np.arange(count)], samples)])
 
 
-def _text_ids(left: Sequence[str], right: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Number the distinct texts, whatever their letter case and spacing."""
-    ids: dict[str, int] = {}
-
-    def numbered(texts: Sequence[str]) -> np.ndarray:
-        keys = (" ".join(text.casefold().split()) for text in texts)
-        return np.array([ids.setdefault(key, len(ids)) for key in keys])
-
-    return numbered(left), numbered(right)
+def interval(values: np.ndarray) -> dict[str, float]:
+    """Return the first value, with the 95% percentile interval of the bootstrap values after it."""
+    low, high = np.nanpercentile(values[1:], [2.5, 97.5]).tolist()
+    return {"value": float(values[0]), "low": low, "high": high}
 
 
-def _chains(left_ids: np.ndarray, right_ids: np.ndarray) -> list[np.ndarray]:
-    """Return the rows of each connected component of the graph whose edges are the pairs.
-
-    Rows that share a text stand close together, so that cutting a chain parts few of them.
-    """
-    size = max(left_ids.max(), right_ids.max()) + 1
-    graph = sparse.csr_matrix((np.ones(len(left_ids)), (left_ids, right_ids)), shape=(size, size))
-    chain_of_row = connected_components(graph, directed=False)[1][left_ids]
-    place_of_text = np.argsort(reverse_cuthill_mckee(graph))
-    place_of_row = np.maximum(place_of_text[left_ids], place_of_text[right_ids])
-    order = np.lexsort((place_of_row, chain_of_row))
-    return np.split(order, np.flatnonzero(np.diff(chain_of_row[order])) + 1)
-
-
-def compare(pairs: Pairs, scores: Mapping[str, np.ndarray], misses: int) -> dict[str, Any]:
+def compare(
+    pairs: Pairs, scores: Mapping[str, np.ndarray], misses: int, precision: float | None = None
+) -> dict[str, Any]:
     """Return correlations with 95% bootstrap intervals, and the worst misses of the first method.
 
     Every method is resampled on the same pairs, so the interval of a difference is a paired one.
     A method whose scores are all equal has a correlation of 0.
+    precision: find each method's threshold for it. The labels must be yes and no.
     """
-    gold, rng = pairs.gold, np.random.default_rng(0)
-    count = max(_LEAST_SAMPLES, min(_MOST_SAMPLES, _DRAWN_PAIRS // len(gold)))
-    samples = (rng.integers(len(gold), size=len(gold)) for _ in range(count))
-    # (1 + samples, methods, 2): first on the pairs as they are, then on each bootstrap sample.
-    found = np.array(
-        [_correlations(scores, gold, rows) for rows in chain([np.arange(len(gold))], samples)]
-    )
+    gold = pairs.gold
+    found = bootstrap(lambda rows: _correlations(scores, gold, rows), len(gold))
     spearmans, pearsons = found[:, :, 0].T, found[:, :, 1].T
 
     methods = {}
     for m, name in enumerate(scores):
         methods[name] = {
-            "spearman": _interval(spearmans[m]),
-            "pearson": _interval(pearsons[m]),
-            "lead": _interval(spearmans[m] - spearmans[0]),
+            "spearman": interval(spearmans[m]),
+            "pearson": interval(pearsons[m]),
+            "lead": interval(spearmans[m] - spearmans[0]),
         }
         if is_yes_no(gold, (gold.min(), gold.max())):
-            methods[name]["best_f1"] = _best_threshold(scores[name], gold == gold.max())
+            methods[name]["best_f1"] = best_f1(scores[name], gold == gold.max())
+        if precision is not None:
+            threshold = for_precision(scores[name], gold == gold.max(), precision)
+            methods[name]["for_precision"] = {"target": precision, **threshold}
     first = next(iter(scores.values()))
     worst = np.argsort(-np.abs(rescaled(first, gold) - gold), kind="stable")[:misses]
     return {
@@ -121,25 +84,6 @@ def _correlations(
     return np.nan_to_num([[spearman(values, labels), pearson(values, labels)] for values in drawn])
 
 
-def _interval(values: np.ndarray) -> dict[str, float]:
-    """Return the first value, with the 95% percentile interval of the bootstrap values after it."""
-    low, high = np.nanpercentile(values[1:], [2.5, 97.5]).tolist()
-    return {"value": float(values[0]), "low": low, "high": high}
-
-
-def _best_threshold(scores: np.ndarray, positive: np.ndarray) -> dict[str, float]:
-    """Return the threshold with the best F1 = 2 * true positives / (predicted + positives)."""
-    order = np.argsort(-scores, kind="stable")
-    cuts = np.flatnonzero(np.diff(scores[order], append=-np.inf))  # the last of each equal score
-    predicted, true_positives = cuts + 1, np.cumsum(positive[order])[cuts]
-    best = np.argmax(2 * true_positives / (predicted + positive.sum()))
-    return {
-        "threshold": float(scores[order[cuts[best]]]),
-        "precision": float(true_positives[best] / predicted[best]),
-        "recall": float(true_positives[best] / positive.sum()),
-    }
-
-
 def as_text(comparison: Mapping[str, Any]) -> str:
     """Lay out the result of `compare` for a terminal."""
     methods = comparison["methods"]
@@ -147,10 +91,7 @@ def as_text(comparison: Mapping[str, Any]) -> str:
     header = ["method", "Spearman", "Pearson", f"Spearman less {first}'s"]
     rows = []
     for name, figures in methods.items():
-        cells = [
-            "{value:.3f} [{low:.3f}, {high:.3f}]".format(**figures[key])
-            for key in ("spearman", "pearson", "lead")
-        ]
+        cells = [INTERVAL.format(**figures[key]) for key in ("spearman", "pearson", "lead")]
         rows.append([name, *cells[:2], "" if name == first else cells[2]])
         if "best_f1" in figures:
             rows[-1].append(
@@ -162,12 +103,34 @@ def as_text(comparison: Mapping[str, Any]) -> str:
         f"{comparison['pairs']:,} pairs, with 95% bootstrap intervals"
         + format_table(rows, header=header, divider=True, max_col=60)
     ]
+    if "for_precision" in methods[first]:
+        lines.append(_thresholds_as_text({name: m["for_precision"] for name, m in methods.items()}))
     if comparison["misses"]:
         lines.append(f"Worst misses of {first}")
     for miss in comparison["misses"]:
         texts = (" ".join(miss[side].split())[:_SHOWN_CHARACTERS] for side in ("left", "right"))
         lines.append("  label {label:g}, score {score:.2f}\n    {}\n    {}".format(*texts, **miss))
     return "\n".join(lines)
+
+
+def _thresholds_as_text(found: Mapping[str, Mapping[str, Any]]) -> str:
+    target = next(iter(found.values()))["target"]
+    rows = []
+    for name, result in found.items():
+        if result["outcome"] == "reached":
+            shares = (INTERVAL.format(**result[key]) for key in ("precision", "recall"))
+            rows.append([name, f"{result['threshold']:.3f}", *shares])
+        else:
+            rows.append([name, result["outcome"], "", ""])
+    header = ["method", "threshold", "precision", "recall"]
+    text = f"For a precision of {target:g} or more, with 90% intervals"
+    text += format_table(rows, header=header, divider=True)
+    if any(result["outcome"] == "too few labels" for result in found.values()):
+        text += (
+            f"\nTo show that precision takes {least_to_show(target):,} pairs above the threshold if "
+            "all are yes, and more if some are no.\nLabel more pairs with high scores.\n"
+        )
+    return text
 
 
 def plot(pairs: Pairs, scores: Mapping[str, np.ndarray], path: Path) -> None:

@@ -18,6 +18,14 @@ def spearman(scores: np.ndarray, gold: np.ndarray) -> float:
     return pearson(rankdata(scores), rankdata(gold))
 
 
+def roc_area(scores: np.ndarray, is_yes: np.ndarray) -> float:
+    """Return the chance that a yes outscores a no, with ties as half. NaN if either is lacking."""
+    yes, no = np.count_nonzero(is_yes), np.count_nonzero(~is_yes)
+    if yes == 0 or no == 0:
+        return float("nan")
+    return float((rankdata(scores)[is_yes].sum() - yes * (yes + 1) / 2) / (yes * no))
+
+
 def rescaled(scores: np.ndarray, gold: np.ndarray) -> np.ndarray:
     """Map the scores onto the gold's scale by a least-squares line."""
     design = np.column_stack([scores, np.ones(len(scores))])

@@ -14,13 +14,11 @@ import numpy as np
 from scipy.optimize import lsq_linear
 
 from .batch import Batch
-from .labels import is_yes_no
+from .labels import BOUNDARY, is_yes_no
 from .learning import Schedule, features_of, train
 from .network import Head
 
 # Scores in this module are shares of the top of the scale.
-# Yes and no say on which side of this a pair belongs: 4.0, the duplicates' default.
-_BOUNDARY = 0.8
 # The networks learn to put a pair this far on its side of the threshold.
 _MARGIN = 0.16
 # To move across the whole scale, the threshold must put this many more pairs on their right side.
@@ -96,11 +94,11 @@ def _from_yes_and_no(
     earlier: Curve, outputs: np.ndarray, is_yes: np.ndarray
 ) -> tuple[Curve, np.ndarray]:
     """Return a curve that takes the best threshold to the boundary, and each pair's target output."""
-    threshold = find_threshold(float(earlier.invert(_BOUNDARY)), outputs, is_yes)
+    threshold = find_threshold(float(earlier.invert(BOUNDARY)), outputs, is_yes)
     # The lower half is not lifted, so that unrelated texts keep their low scores.
     low = threshold / 2
-    low_score = min(float(earlier.apply(low)), _BOUNDARY - _MARGIN)
-    curve = Curve(np.array([0, low, threshold, 1]), np.array([0, low_score, _BOUNDARY, 1]))
+    low_score = min(float(earlier.apply(low)), BOUNDARY - _MARGIN)
+    curve = Curve(np.array([0, low, threshold, 1]), np.array([0, low_score, BOUNDARY, 1]))
     least_yes = min(threshold + _MARGIN, (threshold + 1) / 2)
     most_no = max(threshold - _MARGIN, low)
     return curve, np.where(is_yes, outputs.clip(min=least_yes), outputs.clip(max=most_no))

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+# Yes and no say on which side of this share of the scale a pair belongs: 4.0 of 5.
+BOUNDARY = 0.8
+
 
 def is_yes_no(labels: np.ndarray, scale: tuple[float, float] = (0, 1)) -> bool:
     """Whether labels say only yes or no, and not how alike two texts are.

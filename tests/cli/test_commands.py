@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import random
 import re
 from pathlib import Path
 
@@ -10,7 +9,6 @@ import spacy
 from samples import TEXTS, sentences
 
 from spacy_sts.cli.methods import NAMES
-from spacy_sts.evaluation.comparison import folds
 
 TICKETS = """id,team,subject,body
 1,A,Login,I cannot log in to my account. -- Ann
@@ -168,19 +166,6 @@ def test_evaluate_on_any_scale(command, sts):
     assert pairs[7][0] in command("evaluate", "f.csv", "--method", "sts").out
     command("fit", "f.csv", "mine", fails="--scale LOW HIGH")
     command("fit", "f.csv", "mine", "--scale", "0", "100")
-
-
-@pytest.mark.parametrize("texts, least_fitted", [(900, 160), (200, 40)])
-def test_no_text_falls_on_both_sides_of_a_fold(texts, least_fitted):
-    """Of 200 texts, most pairs form one chain."""
-    rng = random.Random(0)
-    left, right = ([f"text {rng.randrange(texts)}" for _ in range(200)] for _ in "ab")
-    found = list(folds(left, [text.upper() for text in right]))
-    assert len(found) == 5
-    assert sorted(row for _, held in found for row in held) == list(range(200))
-    for fitted, held in found:
-        seen, new = ({side[i] for i in part for side in (left, right)} for part in (fitted, held))
-        assert seen.isdisjoint(new) and len(fitted) >= least_fitted
 
 
 def test_distill_adds_a_domains_words(command, sts):

@@ -1,0 +1,102 @@
+"""`fit`: adapting the default scorer to labelled pairs."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import numpy as np
+from typer import Option
+
+from ..arrays.pairs import Pairs
+from ..components.finding import find_component
+from ..errors import InputError
+from ..evaluation.validation import FitAndScore, changes, cross_validate
+from ..scorer.labels import BOUNDARY
+from ..scorer.stored import TOPS, StoredScorer
+from ..storage.models import check_target
+from ..tables.inputs import read_labelled
+from ..tables.messages import note
+from ..tables.reading import Dialect
+from . import options
+from .labels import TOO_FEW_TO_HOLD_OUT, check_not_own_scores, on_scale, trial_fit
+from .methods import HEADS, load_scorer, method_name, recipe_of
+from .options import ModelChoice
+
+_COMPARED_PAIRS = 50  # no person's labels agree with our scores to four decimals on so many
+_ENOUGH_HELD_OUT = 1000  # to measure a gain, so a large file needs only one fold
+
+
+def fit(
+    file: options.File,
+    output: options.ModelOutput,
+    method: Annotated[str, Option(help=f"The head to fit: {', '.join(HEADS)}.")] = "sts",
+    scale: Annotated[
+        tuple[float, float] | None,
+        Option(
+            help="The labels' scale, unless it is the head's own or yes/no.", metavar="LOW HIGH"
+        ),
+    ] = None,
+    left: options.Left = None,
+    right: options.Right = None,
+    label: options.Label = None,
+    force: Annotated[
+        bool, Option("--force", help="Write the model even if it is much worse on held-out pairs.")
+    ] = False,
+    *,
+    choice: ModelChoice,
+    dialect: Dialect,
+) -> None:
+    """Adapt the default scorer to your labelled pairs."""
+    method = method_name(method, HEADS)
+    check_target(output, StoredScorer)
+    pairs = read_labelled(file, left, right, label, dialect)
+    nlp = load_scorer(choice, pairs.left, pairs.right, method=method)
+    component, measure = find_component(nlp, "sts"), recipe_of(method).options["measure"]
+
+    def score(some: Pairs) -> np.ndarray:
+        return component.pairs(some.left, some.right, measure=measure)
+
+    first = pairs.take(np.arange(min(len(pairs.gold), _COMPARED_PAIRS)))
+    check_not_own_scores(first.gold, score(first), measure)
+    pairs = pairs._replace(gold=on_scale(pairs.gold, TOPS[measure], scale))
+    check_gain(pairs, score, trial_fit(nlp, measure), BOUNDARY * TOPS[measure], force)
+    scorer = component.fit(*pairs, measure=measure).stored
+    scorer.with_meta(sources=[*scorer.meta["sources"], file.name]).to_disk(output)
+    note(f"Wrote {output}, fitted to {len(pairs.gold):,} pairs.")
+
+
+def check_gain(
+    pairs: Pairs,
+    score: Callable[[Pairs], np.ndarray],
+    fit_and_score: FitAndScore,
+    threshold: float,
+    force: bool,
+) -> None:
+    """Report what a fit gains on held-out pairs, and refuse one that is much worse.
+
+    pairs: with labels on the scores' scale, or True for those that should reach the threshold.
+    score: as it is before the fit.
+    """
+    after = cross_validate(pairs, fit_and_score, _ENOUGH_HELD_OUT)
+    if after is None:
+        note(f"Warning: the gain is not measured, and the fit may do harm: {TOO_FEW_TO_HOLD_OUT}")
+        return
+    rows = np.flatnonzero(~np.isnan(after))
+    held_out = pairs.take(rows)
+    found = changes(score(held_out), after[rows], held_out.gold, threshold)
+    note(f"On {len(rows):,} held-out pairs, before and after, with the gain's 95% interval:")
+    for change in found:
+        note("  {}: {:.3f} -> {:.3f} [{:+.3f}, {:+.3f}]".format(*change))
+    worse = " and ".join(change.name for change in found if change.high < 0)
+    is_better = any(change.low > 0 for change in found)
+    if any(change.is_much_worse for change in found) and not is_better and not force:
+        raise InputError(
+            f"The fit makes the held-out {worse} worse, so nothing was written. Check the labels, "
+            "add more pairs, or write the model all the same with --force."
+        )
+    if worse:
+        note(f"Warning: the fit makes the held-out {worse} worse.")
+    elif not is_better:
+        note("Warning: the fit shows no clear gain, and may be worse. Add more labelled pairs.")
+
+
+COMMANDS = (fit,)
