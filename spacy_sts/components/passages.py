@@ -7,7 +7,7 @@ import spacy
 from spacy.tokens import Span
 
 from ..documents.changes import Change, Excerpt
-from ..documents.comparison import compare, with_facts
+from ..documents.comparison import compare
 from ..documents.finding import find_passages
 from ..documents.sentences import Sentences
 from ..pages.comparison import fragment
@@ -26,8 +26,8 @@ class Passage:
     score: float
     status: str
     moved: bool
+    relation: str | None
     change: Change = field(repr=False, compare=False)
-    model: Model = field(repr=False, compare=False)
 
     def _repr_html_(self) -> str:
         return Passages([self])._repr_html_()
@@ -37,7 +37,7 @@ class Passages(list[Passage]):
     """A list that a notebook shows as the two texts side by side."""
 
     def _repr_html_(self) -> str:
-        return fragment([with_facts(passage.model, passage.change) for passage in self])
+        return fragment([passage.change for passage in self])
 
 
 def passages(model: Model, text: Text, other: str | Text) -> Passages:
@@ -46,7 +46,9 @@ def passages(model: Model, text: Text, other: str | Text) -> Passages:
     if isinstance(other, str):
         other = _blank_pipeline(model.lang)(other)
     return Passages(
-        Passage(_span(text, c.left), _span(other, c.right), c.score, c.status, c.moved, c, model)
+        Passage(
+            _span(text, c.left), _span(other, c.right), c.score, c.status, c.moved, c.relation, c
+        )
         for c in compare(model, Sentences(text), Sentences(other))
     )
 

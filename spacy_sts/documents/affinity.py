@@ -58,7 +58,7 @@ class Affinity:
         hopeful = (key for key, x in zip(keys, least) if _affinity(1, self._overlaps[key]) >= x)
         if new := [key for key in dict.fromkeys(hopeful) if key not in self._known]:
             a, b = self._examples[np.array(new).T]
-            shares = self._model.score(self._batch, a, b) / TOPS["sts"]
+            shares = self._model.estimate(self._batch, a, b) / TOPS["sts"]
             for key, share in zip(new, shares.tolist()):
                 self._known[key] = _affinity(share, self._overlaps[key])
         return [self._known.get(key, 0.0) for key in keys]

@@ -3,16 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-import numpy as np
-
 from ..scorer.model import Model
 from ..scorer.stored import TOPS
 from .affinity import Affinity
 from .alignment import align
 from .chains import heaviest_chain
 from .changes import Change
-from .facts import find_facts
 from .joins import Link, join
+from .recutting import link_recut
+from .review import review
 from .sentences import Sentences
 
 
@@ -21,42 +20,29 @@ def compare(model: Model, left: Sentences, right: Sentences) -> list[Change]:
     links = []
     if len(left) and len(right):
         affinity = Affinity(model, left, right)
-        links = join(align(affinity), affinity)
-    scores = dict(zip(links, _scores(model, left, right, links)))
-    moved = _moved(links, left)
+        links = link_recut(join(align(affinity), affinity), left, right)
+    same, moved = _same(model, links, left, right), _moved(links, left)
     changes = []
     for link in _reading_order(links, moved, len(left), len(right)):
-        score, status = scores.get(link, (0.0, "dropped" if link.left else "added"))
-        sides = [side.excerpt(run) if run else None for side, run in zip((left, right), link)]
-        changes.append(Change(sides[0], sides[1], score, status, link in moved))
-    return changes
+        old, new = (side.excerpt(run) if run else None for side, run in zip((left, right), link))
+        if link in same:
+            changes.append(Change(old, new, TOPS["sts"], "same", link in moved, "same"))
+        elif old and new:
+            changes.append(Change(old, new, 0.0, "changed", link in moved, None))
+        else:
+            status, relation = ("dropped", "more") if old else ("added", "less")
+            changes.append(Change(old, new, 0.0, status, False, relation))
+    return review(model, changes)
 
 
-def with_facts(model: Model, change: Change) -> Change:
-    """The passage with its changed facts, for a page or a table."""
-    if change.status != "changed" or not (change.left and change.right):
-        return change
-    texts = [change.left.content, change.right.content]
-    conflicts = model.explain(*texts)["conflicts"]
-    # A `word` says why a score is low. It may be a mere synonym, so it is no changed fact.
-    sure = [conflict for conflict in conflicts if conflict["kind"] != "word"]
-    return change._replace(facts=find_facts(texts[0], texts[1], sure))
-
-
-def _scores(
-    model: Model, left: Sentences, right: Sentences, links: list[Link]
-) -> list[tuple[float, str]]:
-    """The score and the status of each link."""
-    if not links:
-        return []
-    batch = model.read(
-        [left.content(link.left) for link in links] + [right.content(link.right) for link in links]
-    )
-    a = np.arange(len(links))
-    b = a + len(links)
-    same = batch.signatures[a] == batch.signatures[b]
-    scores = model.score(batch, a, b).tolist()
-    return [(TOPS["sts"], "same") if s else (x, "changed") for s, x in zip(same, scores)]
+def _same(model: Model, links: list[Link], left: Sentences, right: Sentences) -> set[Link]:
+    """The links whose sides are typed alike, or are read as the same words."""
+    rest = [link for link in links if left.typed(link.left) != right.typed(link.right)]
+    texts = [left.content(link.left) for link in rest] + [
+        right.content(link.right) for link in rest
+    ]
+    signatures = model.read(texts).signatures.reshape(2, len(rest))
+    return set(links) - {link for link, (a, b) in zip(rest, signatures.T) if a != b}
 
 
 def _moved(links: list[Link], left: Sentences) -> set[Link]:

@@ -2,10 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from .wording import SIDES, Stretch, Wording
+from .wording import Stretch, Wording
+
+
+class Conflict(NamedTuple):
+    kind: str
+    side: int  # 0 for the left text, 1 for the right
+    start: int
+    end: int
 
 
 class Fact(NamedTuple):
@@ -15,21 +22,29 @@ class Fact(NamedTuple):
     left: Stretch
     right: Stretch
 
+    @property
+    def has_both_sides(self) -> bool:
+        return all(start < end for start, end in (self.left, self.right))
 
-def find_facts(left: str, right: str, conflicts: Sequence[Mapping[str, Any]]) -> list[Fact]:
+    def overlaps(self, other: "Fact") -> bool:
+        sides = (self.left, other.left), (self.right, other.right)
+        return any(max(a[0], b[0]) < min(a[1], b[1]) for a, b in sides)
+
+
+def one_sided(kind: str, side: int, stretch: Stretch, wording: Wording) -> Fact:
+    """Return the fact that only one text has these words."""
+    place = wording.facing(side, stretch[0])
+    return Fact(kind, (place, place), stretch) if side else Fact(kind, stretch, (place, place))
+
+
+def find_facts(wording: Wording, conflicts: Sequence[Conflict]) -> list[Fact]:
     """Pair the conflicting words of two texts: those of one kind that stand in one place."""
-    if not conflicts:
-        return []
-    wording, found = Wording(left, right), []
+    found = []
     spare: dict[str, tuple[list[Stretch], list[Stretch]]] = defaultdict(lambda: ([], []))
     for (kind, _), (lefts, rights) in _by_kind_and_place(wording, conflicts).items():
         found += [Fact(kind, a, b) for a, b in zip(lefts, rights)]
         spare[kind][0].extend(lefts[len(rights) :])
         spare[kind][1].extend(rights[len(lefts) :])
-
-    def gap_facing(side: int, stretch: Stretch) -> Stretch:
-        place = wording.facing(side, stretch[0])
-        return place, place
 
     for kind, (lefts, rights) in spare.items():
         # Words in different places are paired only if there is no choice. Otherwise a dropped
@@ -37,24 +52,24 @@ def find_facts(left: str, right: str, conflicts: Sequence[Mapping[str, Any]]) ->
         if len(lefts) == len(rights) == 1:
             found.append(Fact(kind, lefts[0], rights[0]))
         else:
-            found += [Fact(kind, a, gap_facing(0, a)) for a in lefts]
-            found += [Fact(kind, gap_facing(1, b), b) for b in rights]
+            found += [one_sided(kind, 0, a, wording) for a in lefts]
+            found += [one_sided(kind, 1, b, wording) for b in rights]
     return sorted(found, key=lambda fact: (fact.right, fact.left))
 
 
 def _by_kind_and_place(
-    wording: Wording, conflicts: Sequence[Mapping[str, Any]]
+    wording: Wording, conflicts: Sequence[Conflict]
 ) -> dict[tuple[str, int | None], tuple[list[Stretch], list[Stretch]]]:
     """Group each side's conflicting words by their difference, with neighbours as one stretch."""
     groups: dict[tuple[str, int | None], tuple[list[Stretch], list[Stretch]]]
     groups = defaultdict(lambda: ([], []))
-    for conflict in sorted(conflicts, key=lambda conflict: conflict["start"]):
-        side = SIDES.index(conflict["side"])
-        start, end = wording.whole_words(side, conflict["start"], conflict["end"])
+    for conflict in sorted(conflicts, key=lambda conflict: conflict.start):
+        side = conflict.side
+        start, end = wording.whole_words(side, conflict.start, conflict.end)
         # A value such as "$40" or "thirty days" may differ at either end.
         places = (wording.difference_at(side, at) for at in (start, end - 1))
         place = next((place for place in places if place is not None), None)
-        stretches = groups[conflict["kind"], place][side]
+        stretches = groups[conflict.kind, place][side]
         if stretches and not re.search(r"\w", wording.texts[side][stretches[-1][1] : start]):
             start = stretches.pop()[0]
         stretches.append((start, end))

@@ -7,38 +7,19 @@ renumbered clause is still the same clause.
 
 import re
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
+
+from .markers import BULLET, Markers, Outline, ends_item, inline_numbers
 
 _LINE = re.compile(r"([^\r\n\u2028\u2029]*)(?:\r\n|[\r\n\u2028\u2029]|\Z)")
 # Not before a digit, where > is "more than".
 _QUOTE = re.compile(r"\s*(?:>(?!\s*\d)\s*)*")
 _FRAMED = re.compile(r"(\s*\*\s+)(.*)\*")  # a line of a notice in a box of asterisks
-_BULLET = re.compile(r"(?:#{1,6}|[-*+•◦▪‣·])\s+(?=\S)")
-_NUMBERING = re.compile(
-    r"""(?: (?:Section|Article|Clause|Chapter|§)\s?[\dIVX]+(?:\.\d+)*[.:]
-          | \d{1,3}(?:\.\d{1,3})*[.)]
-          | \(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,5})\)
-          | (?:[ivx]{2,5}|[IVX]{2,5})\.
-          | (?P<letter>[a-zA-Z])\.
-          | (?P<decimal>\d{1,3}(?:\.\d{1,3})+)(?=\s+[*"“(]*(?:[A-Z][a-z ]|[A-Z]{4}))
-        )\s+(?=\S)""",
-    re.VERBOSE,
-)
-# The full stop of such an abbreviation ends no sentence if a number follows, as in "Art. 4".
-REFERENCE = re.compile(
-    r"\b(?:nos?|art|sect?|para|cl|ch|fig|vol|pp?|approx|max|min)\.\s+(?=\d)", re.I
-)
-# After a colon, only a list's first number: "Days of notice: 3. The tenant" states a value.
-_INLINE_NUMBER = re.compile(r"(?:^\s*|[.!?]\s+|:\s+(?=1\.))((\d{1,3})\.)(?=\s+[A-Z])")
-_ANY_NUMBERING = re.compile(
-    r"(?:^|(?<=\r))[^\w\r\n]{0,20}(\d{1,3}(?:\.\d{1,3})*|[a-zA-Z]|II(?=\.))\.?\s", re.MULTILINE
-)
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _FENCE = ("```", "~~~")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})(?=[^\s*])[^*]{0,300}?[^\s*](\1)(?![\w*])")
-_ENDS_ITEM = re.compile(r"(?:[.:;!?][\"”')]*|; (?:and|or))$")
 
 # Editors that wrap by eye or in proportional fonts leave lines this much short of the margin.
 _FULL_LINE = 0.8
@@ -50,11 +31,13 @@ _OVERLONG, _MOST_OVERLONG = 1.5, 0.1
 _CENTRED = 0.2
 # A line longer than this is a whole paragraph.
 _WIDEST_WRAP = 200
+_LONGEST_HEADING = 60
 
 
 class Layout(NamedTuple):
     content: str  # the text with spaces in place of its markers, so that offsets hold for both
     breaks: list[int]  # where each paragraph, heading and list item starts
+    clauses: list[str]  # the clause that each of those is in, such as "4.2(a)"
 
 
 class _Line(NamedTuple):
@@ -71,18 +54,24 @@ class _Line(NamedTuple):
 _BLANK = _Line(0, 0, "", 0)
 
 
-def read_layout(text: str, is_stop_word: Callable[[str], bool]) -> Layout:
-    """Find the line breaks that end a sentence, and blank out the markers."""
+def read_layout(
+    text: str, is_stop_word: Callable[[str], bool], labels: Mapping[int, int]
+) -> Layout:
+    """Find the line breaks that end a sentence, and blank out the markers.
+
+    labels: the length of the marker on each line that is known to have one.
+    """
     lines = list(_lines(text))
     margin = _margin(lines, is_stop_word)
-    numbers = set(_ANY_NUMBERING.findall(text))
-    breaks, markers = [], []
+    finder, outline = Markers(text), Outline()
+    breaks, clauses, markers = [], [], []
     previous, after_item, in_code = _BLANK, False, False
-    for line in lines:
+    for number, line in enumerate(lines):
         start = line.start + line.indent
         if in_code or line.text.startswith(_FENCE):
             in_code ^= line.text.startswith(_FENCE)
             breaks.append(line.start)
+            clauses.append("")
             previous = _BLANK
             continue
         markers += [(line.start, start), (start + len(line.text), line.end)]
@@ -90,20 +79,21 @@ def read_layout(text: str, is_stop_word: Callable[[str], bool]) -> Layout:
             markers.append((start, start + len(line.text)))
             previous = _BLANK
             continue
-        marker = _marker_length(line.text, numbers)
+        marker = labels.get(number) or finder.length(line.text)
         if marker:
             opens = _opens_item(previous, line, margin, after_item)
         else:
             opens = not _is_wrap(previous, line, margin, is_stop_word)
         if opens and line.text:
             breaks.append(line.start)
+            clauses.append(outline.enter(line.text[:marker], _is_heading(line, margin)))
             markers.append((start, start + marker))
         previous, after_item = line, opens and marker > 0
     for start, end in pairwise([*breaks, len(text)]):
-        markers += _inline_numbers(text, start, end)
+        markers += [(start + a, start + b) for a, b in inline_numbers(text[start:end])]
     for match in _EMPHASIS.finditer(text):
         markers += [match.span(1), match.span(2)]
-    return Layout(_blank_out(text, markers), breaks)
+    return Layout(_blank_out(text, markers), breaks, clauses)
 
 
 def _lines(text: str) -> Iterator[_Line]:
@@ -153,6 +143,11 @@ def _is_full(line: _Line, following: _Line, margin: float | None) -> bool:
     return needed >= _FULL_LINE * margin and not is_centred
 
 
+def _is_heading(line: _Line, margin: float | None) -> bool:
+    is_short = len(line.text) < min(_LONGEST_HEADING, _FULL_LINE * (margin or _WIDEST_WRAP))
+    return is_short and line.text[-1].isalnum() and "|" not in line.text
+
+
 def _is_wrap(
     line: _Line, following: _Line, margin: float | None, is_stop_word: Callable[[str], bool]
 ) -> bool:
@@ -165,41 +160,9 @@ def _is_wrap(
 
 def _opens_item(previous: _Line, line: _Line, margin: float | None, after_item: bool) -> bool:
     """Whether a line that starts like an item is one, and not as in "see section | 3. If you"."""
-    if not previous.text or after_item or _BULLET.match(line.text):
+    if not previous.text or after_item or BULLET.match(line.text):
         return True
-    return bool(_ENDS_ITEM.search(previous.text[-10:])) or not _is_full(previous, line, margin)
-
-
-def _marker_length(text: str, numbers: set[str]) -> int:
-    """The length of the bullet and the clause number that a line starts with."""
-    bullet = _BULLET.match(text)
-    length = bullet.end() if bullet else 0
-    while numbering := _NUMBERING.match(text, length):
-        # "J. Smith" and "2.5 Million" are content, unless the text counts in that way.
-        doubtful = numbering["letter"] or numbering["decimal"]
-        if doubtful and not _in_sequence(doubtful, numbers):
-            break
-        length = numbering.end()
-    return length
-
-
-def _inline_numbers(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """Find the numbers of a list that runs on within one paragraph, as in "1. Stay. 2. Go."."""
-    paragraph = text[start:end]
-    references = {match.end() for match in REFERENCE.finditer(paragraph)}
-    found = [m for m in _INLINE_NUMBER.finditer(paragraph) if m.start(1) not in references]
-    numbers = {match[2] for match in found}
-    return [(start + m.start(1), start + m.end(1)) for m in found if _in_sequence(m[2], numbers)]
-
-
-def _in_sequence(number: str, numbers: set[str]) -> bool:
-    """Whether the clause before or after this one, or the one above it, is among `numbers`."""
-    if number.isalpha():
-        relatives = {chr(ord(number) - 1), chr(ord(number) + 1), "II" if number in "IVX" else ""}
-    else:
-        parent, dot, last = number.rpartition(".")
-        relatives = {parent, *(f"{parent}{dot}{int(last) + step}" for step in (-1, 1))}
-    return not relatives.isdisjoint(numbers)
+    return ends_item(previous.text) or not _is_full(previous, line, margin)
 
 
 def _blank_out(text: str, ranges: list[tuple[int, int]]) -> str:

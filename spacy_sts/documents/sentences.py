@@ -13,12 +13,17 @@ from spacy.tokens import Doc, Span
 
 from ..errors import InputError
 from .changes import Excerpt
-from .layout import REFERENCE, read_layout
+from .files.document import Document
+from .layout import read_layout
+from .markers import false_stops
+from .wording import typed_words
 
 MAX_SENTENCES = 50_000
 # A longer run of tokens with no full stop, as in a transcript, is cut into pieces. The longest
 # sentences of the GNU licences have about 200.
 _LONGEST, _SHORTEST_PIECE = 300, 20
+_ENDS_UNIT = {"line": r"\r\n?|\n", "paragraph": "\n\n", "page": "\f"}
+_NO_FILE = Document("")
 
 
 class Sentences:
@@ -27,11 +32,14 @@ class Sentences:
     bounds: each sentence's first token and the one after its last, counted within the text.
     """
 
-    def __init__(self, text: Doc | Span) -> None:
+    def __init__(self, text: Doc | Span, file: Document = _NO_FILE) -> None:
+        """file: what the text was read from, which says how its places are counted."""
         doc = text if isinstance(text, Doc) else text.as_doc()
         self.text = doc.text
-        self._line_starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", self.text))]
-        self._content, breaks = read_layout(self.text, lambda word: doc.vocab[word].is_stop)
+        self._unit_ends = [end.end() for end in re.finditer(_ENDS_UNIT[file.unit], self.text)]
+        self._numbers = file.pages or range(1, len(self._unit_ends) + 2)
+        self._layout = read_layout(self.text, lambda word: doc.vocab[word].is_stop, file.labels)
+        self._content, breaks, _ = self._layout
         columns = doc.to_array([IDX, LENGTH, IS_SPACE, SENT_START]).astype(np.int64).reshape(-1, 4)
         self._starts, lengths, is_space, sentence_starts = columns.T
         self._ends = self._starts + lengths
@@ -47,8 +55,7 @@ class Sentences:
             cuts = sorted({0, *first_visible(np.flatnonzero(sentence_starts == 1)), len(visible)})
         else:
             starts = _rule_starts(doc)
-            references = [match.end() for match in REFERENCE.finditer(self.text)]
-            starts = starts[~np.isin(self._starts[starts], references)]
+            starts = starts[~np.isin(self._starts[starts], list(false_stops(self.text, breaks)))]
             cuts = sorted({0, *paragraphs, *first_visible(starts), len(visible)})
             cuts = [0, *(cut for a, b in pairwise(cuts) for cut in _pieces(doc, visible, a, b))]
         self.bounds = self._join_markers(
@@ -68,16 +75,22 @@ class Sentences:
         """The sentences' text, with spaces in place of markers such as clause numbers."""
         return self._content[self._place(sentences)]
 
+    def typed(self, sentences: range) -> list[str]:
+        """The sentences' words and signs, markers included."""
+        return typed_words(self.text[self._place(sentences)])
+
     def excerpt(self, sentences: range) -> Excerpt:
         """The sentences as plain data for a page."""
         place = self._place(sentences)
+        paragraph = bisect_right(self._layout.breaks, place.start) - 1
         return Excerpt(
             self.text[place],
             self._content[place],
             sentences,
             start=place.start,
-            first=bisect_right(self._line_starts, place.start),
-            last=bisect_right(self._line_starts, place.stop - 1),
+            first=self._numbers[bisect_right(self._unit_ends, place.start)],
+            last=self._numbers[bisect_right(self._unit_ends, place.stop - 1)],
+            clause=self._layout.clauses[paragraph] if paragraph >= 0 else "",
             opens_paragraph=self.bounds[sentences[0]][0] in self._paragraphs,
         )
 

@@ -22,11 +22,14 @@ def _plain(word: str) -> str:
     return unicodedata.normalize("NFC", word).translate(_PLAIN_QUOTES)
 
 
+def typed_words(text: str) -> list[str]:
+    """Return a text's words and signs, with one style of quotes."""
+    return _WORD.findall(_plain(text))
+
+
 def are_typed_alike(left: str, right: str) -> bool:
     """Whether two texts differ at most in their spacing and their style of quotes."""
-    if left.split() == right.split():
-        return True
-    return list(map(_plain, _WORD.findall(left))) == list(map(_plain, _WORD.findall(right)))
+    return left == right or typed_words(left) == typed_words(right)
 
 
 class Wording:
@@ -78,6 +81,12 @@ class Wording:
         """Return the index of the difference that holds a character of one text, if any does."""
         k = self._last_difference(side, offset)
         return k if k >= 0 and offset < self.differences[k][side][1] else None
+
+    def edit_length(self, left: Stretch, right: Stretch) -> int:
+        """Count the words of the longest difference that one of two stretches starts in."""
+        sides = enumerate((left, right))
+        places = (self.difference_at(side, start) for side, (start, end) in sides if start < end)
+        return max((len(run) for k in places if k is not None for run in self._edits[k]), default=0)
 
     def facing(self, side: int, offset: int) -> int:
         """Return about where a character of one text would stand in the other."""

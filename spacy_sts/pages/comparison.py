@@ -5,18 +5,18 @@ folded. The folds are <details> elements, so they work by keyboard and need no s
 """
 
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from itertools import groupby
 from typing import NamedTuple
 
-from ..documents.changes import Change
+from ..documents.changes import Change, Priority
 from ..documents.wording import SIDES, Wording, one_line
-from .facts import fact_marks, quote_facts
+from .facts import fact_marks
 from .markup import VIEW_CLASSES, Mark, counted, document, marked
 from .rows import ROW_LENGTH, Row, continues, excerpts, find_departures, gather_rows, length
 from .style import STYLE
+from .summary import RETYPED, count_line, summary
 
 # Unchanged text up to this length is not worth a fold. Before a change it is often the heading.
 _SHORT = 100
@@ -24,17 +24,19 @@ _SHORT = 100
 _MOST_LINKS = 30
 # Moved text is named by this many of its first characters.
 _OPENING = 60
-RETYPED = "other punctuation, case or spelling"
 _TAGS = {"left": "del", "right": "ins"}
 _LEGEND = (
     '<p class="sts-note"><del>Struck out</del>: only in the first text. <ins>Underlined</ins>: only '
     "in the second. <i>Dotted</i>: in both, in another order. <mark>Boxed</mark>: a changed fact. "
     "Changes without a box can alter the meaning too.</p>"
 )
+_LESSER = (Priority.TERM, Priority.OTHER)
 # The labels of rows, in the order in which they are shown, with the passages that earn each.
 _LABELS: dict[str, Callable[[Change], bool]] = {
     "Changed fact": lambda change: bool(change.facts),
-    "Changed wording": lambda change: change.status == "changed" and not change.facts,
+    "Contradicts": lambda change: change.relation == "contradicts" and not change.facts,
+    "Changed": lambda change: change.status == "changed" and change.priority in _LESSER,
+    "Reworded": lambda change: change.priority == Priority.REWORDING,
     "Dropped": lambda change: change.status == "dropped",
     "Added": lambda change: change.status == "added",
     RETYPED.capitalize(): lambda change: change.is_retyped,
@@ -48,30 +50,15 @@ class Version(NamedTuple):
     unit: str = "line"
 
 
-def page(changes: Sequence[Change], left: Version, right: Version) -> str:
-    """A self-contained page."""
+def page(changes: Sequence[Change], left: Version, right: Version, remarks: Sequence[str]) -> str:
+    """A self-contained page. remarks: what the reader should know before the summary."""
     title = f"{left.name} compared with {right.name}"
-    return document(title, _View(changes, left, right).html(f"<h1>{escape(title)}</h1>"))
+    return document(title, _View(changes, left, right).html(f"<h1>{escape(title)}</h1>", remarks))
 
 
 def fragment(changes: Sequence[Change]) -> str:
     """The same view for a notebook."""
     return _View(changes, Version("First text"), Version("Second text")).html("")
-
-
-def summary(changes: Sequence[Change]) -> str:
-    """Count the passages of each status, in a sentence."""
-    counts = Counter(change.status for change in changes)
-    changed, same = f"{counts['changed']:,} changed", f"{counts['same']:,} the same"
-    if with_facts := sum(bool(change.facts) for change in changes):
-        changed += f" ({with_facts:,} with a changed fact)"
-    if retyped := sum(change.is_retyped for change in changes):
-        same += f" ({retyped:,} with {RETYPED})"
-    moved = sum(change.moved for change in changes)
-    return (
-        f"{counted(len(changes), 'passage')}: {changed}, {counts['dropped']:,} dropped, "
-        f"{counts['added']:,} added and {same}." + (f" {moved:,} moved." if moved else "")
-    )
 
 
 class _View:
@@ -83,12 +70,14 @@ class _View:
         texts = (excerpt.text for side in SIDES for excerpt in excerpts(changes, side))
         self.prefix = f"sts-{zlib.crc32(''.join(texts).encode(errors='replace')):x}"
 
-    def html(self, heading: str) -> str:
+    def html(self, heading: str, remarks: Sequence[str] = ()) -> str:
+        cautions = "".join(f'<p class="sts-remark">{escape(remark)}</p>' for remark in remarks)
         names = "".join(f"<bdi>{escape(version.name)}</bdi>" for version in self.versions.values())
         return (
-            f'{STYLE}<div class="{VIEW_CLASSES}">{heading}<p><b>{summary(self.changes)}</b></p>'
-            f"{self._fact_list()}{self._contents()}{_LEGEND}"
-            f'<div class="sts-row sts-names">{names}</div>{"".join(self._body())}</div>'
+            f'{STYLE}<div class="{VIEW_CLASSES}">{heading}<p><b>{count_line(self.changes)}</b></p>'
+            f"{cautions}{summary(self.rows, self._link, self.prefix)}{self._contents()}{_LEGEND}"
+            f'<div id="{self.prefix}-texts"><div class="sts-row sts-names">{names}</div>'
+            f"{''.join(self._body())}</div></div>"
         )
 
     def _anchor(self, row: Row) -> str:
@@ -103,34 +92,34 @@ class _View:
         first, last = min(e.first for e in present), max(e.last for e in present)
         return f"{unit} {first}" if first == last else f"{unit}s {first}–{last}"
 
-    def _fact_list(self) -> str:
-        items = [
-            f'<li>{line} <a href="#{self._anchor(row)}">{self._place([change], "right")}</a></li>'
-            for row in self.rows
-            for change in row
-            if change.left and change.right
-            for line in quote_facts(change.facts, change.left.content, change.right.content)
-        ]
-        return f"<h2>Changed facts</h2><ol>{''.join(items)}</ol>" if items else ""
+    def _link(self, row: Row, changes: Sequence[Change]) -> str:
+        """Link to a row, and cite some of its passages by their clause and place."""
+        side = "right" if excerpts(changes, "right") else "left"
+        clause = excerpts(changes, side)[0].clause
+        clause = (
+            f"clause {clause}" if clause and " " not in clause and "§" not in clause else clause
+        )
+        place = ", ".join(filter(None, (escape(clause), self._place(changes, side))))
+        which = ' <span class="sts-note">first text</span>' * (side == "left")
+        return f'<a href="#{self._anchor(row)}">{place}</a>{which}'
 
     def _contents(self) -> str:
-        """Links to the other changes, with one link for each run of rows of a kind."""
-        kinds = {**_LABELS, "Moved": lambda change: change.moved}
-        del kinds["Changed fact"]
-        lines = []
+        """Links to what the summary leaves out, with one link for each run of rows of a kind."""
+        kinds: dict[str, Callable[[Change], bool]] = {
+            RETYPED.capitalize(): lambda change: change.is_retyped,
+            "Moved": lambda change: change.moved,
+        }
+        lines, side = [], "right"
         for name, is_of_kind in kinds.items():
-            side = "left" if name == "Dropped" else "right"
             found = [(row, list(filter(is_of_kind, row))) for row in self.rows]
             runs = [list(run) for has, run in groupby(found, lambda item: bool(item[1])) if has]
-            runs.sort(key=lambda run: excerpts(run[0][1], side)[0].first)
             links = [
                 f'<a href="#{self._anchor(run[0][0])}">{self._place(run[0][1] + run[-1][1], side)}</a>'
                 for run in runs[:_MOST_LINKS]
             ]
             more = f" and {len(runs) - _MOST_LINKS:,} more" if len(runs) > _MOST_LINKS else ""
-            where = " of the first text" if side == "left" else ""
             if links:
-                lines.append(f"<b>{name}:</b> {', '.join(links)}{where}{more}")
+                lines.append(f"<b>{name}:</b> {', '.join(links)}{more}")
         return f"<p>{'<br>'.join(lines)}</p>" if lines else ""
 
     def _body(self) -> Iterator[str]:
@@ -180,7 +169,7 @@ class _View:
             labels = ["Other numbering or markup"]
         classes = {
             "sts-row": True,
-            "sts-has-fact": any(change.facts for change in row),
+            "sts-has-fact": any(change.priority == Priority.FACT for change in row),
             "sts-copy": not labels,
             "sts-new": labels == ["Added"],
         }

@@ -9,10 +9,16 @@ from .markup import Mark, marked
 
 # What a reader is told of each kind of conflict, where its name is not plain enough.
 _KIND_NAMES = {
+    "addition": "only in one text",
     "antonym": "opposite",
     "modal": "obligation or possibility",
     "operator": "sign or comparison",
+    "preposition": "direction or relation",
+    "quantifier": "how many or how often",
+    "question": "question word",
     "role": "swapped roles",
+    "tense": "time of the action",
+    "unknown": "unknown word",
     "word": "other word",
 }
 # Words that are quoted on each side of a changed fact.
@@ -24,7 +30,7 @@ _NEAR = 40
 def fact_marks(facts: Sequence[Fact], side: str) -> list[Mark]:
     """Return a box for each fact's words on one side."""
     return [
-        Mark(*(fact.left if side == "left" else fact.right), "mark", _kind_name(fact))
+        Mark(*(fact.left if side == "left" else fact.right), "mark", kind_name(fact.kind))
         for fact in facts
     ]
 
@@ -37,13 +43,13 @@ def quote_facts(facts: Sequence[Fact], left: str, right: str) -> Iterator[str]:
             groups.append([])
         groups[-1].append(fact)
     for group in groups:
-        kinds = ", ".join(dict.fromkeys(map(_kind_name, group))).capitalize()
+        kinds = ", ".join(dict.fromkeys(kind_name(fact.kind) for fact in group)).capitalize()
         old, new = (_quote(text, fact_marks(group, s)) for s, text in zip(SIDES, (left, right)))
         yield f"<b>{escape(kinds)}:</b> <span>{old}</span> <span><b>→</b> {new}</span>"
 
 
-def _kind_name(fact: Fact) -> str:
-    return _KIND_NAMES.get(fact.kind, fact.kind)
+def kind_name(kind: str) -> str:
+    return _KIND_NAMES.get(kind, kind)
 
 
 def _are_near(a: Fact, b: Fact) -> bool:

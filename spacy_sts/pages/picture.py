@@ -24,6 +24,13 @@ _MOST_ROWS = 32
 # The end of a sentence with more to come. A capitalized word before it could be "Mr." or "St.".
 _SENTENCE_BREAK = re.compile(r"\b[a-z\d]\w+[.!?][\"”')]*\s+[\"“(]?[A-Z]")
 _LINKED, _UNMATCHED, _CONFLICT = "#1f5f99", "#666666", "#b3401a"
+_RELATIONS = {
+    "same": "the texts say the same.",
+    "more": "the first text says all that the second says, and more.",
+    "less": "the first text says a part of what the second says.",
+    "contradicts": "the texts cannot both hold.",
+    "different": "the texts say different things.",
+}
 _LEGEND = (
     '<p style="margin:1em">In a picture, a thicker line is a weightier word, and a paler one a '
     "weaker match. Grey words have no match, and red ones conflict. Point at a line for its "
@@ -70,10 +77,13 @@ def _is_short(explanation: Mapping[str, Any]) -> bool:
 
 
 def _caption(explanation: Mapping[str, Any]) -> str:
-    coverage = explanation["coverage"]
+    if not all(explanation["texts"][side].strip() for side in SIDES):
+        return "<b>No score</b><br>A text is missing."
+    coverage, relation = explanation["coverage"], explanation.get("relation")
+    verdict = f" · <b>{escape(relation)}</b>: {_RELATIONS[relation]}" if relation else ""
     return (
-        f"<b>{explanation['score']:.2f} of 5</b><br>The second text covers {coverage['left']:.0%} "
-        f"of the first. The first covers {coverage['right']:.0%} of the second."
+        f"<b>{explanation['score']:.2f} of 5</b>{verdict}<br>The second text covers "
+        f"{coverage['left']:.0%} of the first. The first covers {coverage['right']:.0%} of the second."
     )
 
 

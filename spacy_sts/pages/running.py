@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ..documents.facts import find_facts
-from ..documents.wording import SIDES, one_line
+from ..documents.facts import Conflict, find_facts
+from ..documents.wording import SIDES, Wording, one_line
 from .facts import fact_marks, quote_facts
 from .markup import VIEW_CLASSES, Mark, marked
 
@@ -18,7 +18,11 @@ _LEGEND = (
 def running_text(explanation: Mapping[str, Any], caption: str) -> str:
     """Return an HTML figure, which needs `style.STYLE` on its page."""
     left, right = (explanation["texts"][side] for side in SIDES)
-    found = find_facts(left, right, explanation["conflicts"])
+    conflicts = [
+        Conflict(word["kind"], SIDES.index(word["side"]), word["start"], word["end"])
+        for word in explanation["conflicts"]
+    ]
+    found = find_facts(Wording(left, right), conflicts) if conflicts else []
     items = "".join(f"<li>{line}</li>" for line in quote_facts(found, left, right))
     cells = []
     for side, name, text in zip(SIDES, ("First text", "Second text"), (left, right)):

@@ -45,7 +45,20 @@ border-top:0;border-bottom:2px solid var(--ink)}
 .sts-view .sts-dropped,.sts-view .sts-added{text-decoration:none}
 .sts-view summary{display:list-item;padding:.5em .9em;border-top:1px solid var(--rule);
 background:var(--shade);color:var(--soft);font-size:.875em;cursor:pointer}
+.sts-view .sts-remark{margin:.6em 0;padding:.4em .8em;border:2px solid var(--ink)}
+.sts-view nav ul{margin:.4em 0 .8em;padding-inline-start:1.2em}
+.sts-view nav li{margin:.25em 0}
+.sts-view nav a{display:inline}
+.sts-view .sts-group{margin:.7em 0}
+.sts-view .sts-group>summary{padding:.4em .6em;color:var(--ink);font-size:1em}
+.sts-view .sts-group h2{display:inline;font-size:1.05em}
+.sts-view .sts-group ol{margin:0;padding:0;list-style:none}
+.sts-view .sts-group li{display:grid;grid-template-columns:11em minmax(0,52em);gap:0 1em;margin:0;
+padding:.45em .6em;border-top:1px solid var(--rule)}
+.sts-view .sts-where{font-size:.875em;padding-top:.15em}
+.sts-view .sts-group mark{border-width:1px}
 @container (max-width:34em){
+.sts-view .sts-group li{grid-template-columns:minmax(0,1fr);padding-inline:0}
 .sts-view .sts-row{grid-template-columns:1fr;gap:.5em;padding-inline:.4em 0}
 .sts-view .sts-names,.sts-view .sts-copy>.sts-left,
 .sts-view .sts-copy .sts-file{display:none}

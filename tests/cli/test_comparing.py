@@ -12,11 +12,13 @@ from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from word_files import levels, numbered, paragraph, save, tag
 
-from spacy_sts.cli import documents
+from spacy_sts.documents.files import document as documents
 
 ASSETS = Path(__file__).parents[2] / "assets"
 OLD, NEW = ASSETS / "terms-2024.md", ASSETS / "terms-2025.md"
+SAMPLES = Path(__file__).parents[1] / "documents/files/samples"
 W = nsdecls("w")
 
 
@@ -63,11 +65,12 @@ def test_all_the_text_of_a_word_file_is_read(command):
     document.add_heading("Terms")
     document.add_paragraph("")
     paragraph = document.add_paragraph("Rent is due within ")._p
+    sign = "<w:sym w:font='Symbol' w:char='F0A3'/>"
     for change in (
         f"<w:del {W}><w:r><w:delText>ten days.</w:delText></w:r></w:del>",
         f"<w:moveFrom {W}><w:r><w:t>Moved away.</w:t></w:r></w:moveFrom>",
         f"<w:ins {W}><w:r><w:t>two weeks.</w:t></w:r></w:ins>",
-        f"<w:r {W}><w:pict><w:txbxContent><w:p><w:r><w:t>Box </w:t><w:sym w:char='F0A3'/></w:r></w:p>"
+        f"<w:r {W}><w:pict><w:txbxContent><w:p><w:r><w:t>Box </w:t>{sign}</w:r></w:p>"
         "</w:txbxContent></w:pict></w:r>",
     ):
         paragraph.append(parse_xml(change))
@@ -87,13 +90,46 @@ def test_all_the_text_of_a_word_file_is_read(command):
     assert [(r["status"], r["left_line"], r["right_paragraph"], r["right"]) for r in rows(ran)] == [
         ("same", "1", "1", "Terms"),
         ("same", "3", "2", "Rent is due within two weeks."),
-        ("added", "", "3", "Box [symbol F0A3]"),
+        ("added", "", "3", "Box ≤"),
         ("added", "", "4", "In a control."),
         ("added", "", "5", "Deposit | | 500 euros"),
         ("added", "", "6", "In a note."),
         ("added", "", "7", "Draft"),
     ]
     assert "new.DOCX has tracked changes" in ran.err
+
+
+@pytest.mark.parametrize("old", sorted(SAMPLES.glob("*-a.docx")), ids=lambda path: path.stem)
+def test_word_files_differ_where_a_reader_sees_a_difference(command, old):
+    found = rows(command("compare", old, old.with_name(old.name.replace("-a.", "-b."))))
+    looks_the_same = old.stem in ("nested-field-a", "del-paragraph-mark-a")
+    assert all(row["status"] == "same" for row in found) == looks_the_same
+
+
+def test_automatic_numbers_cite_a_passage_and_are_no_change(command):
+    numbering = levels(("decimal", "Part %1 -"), ("lowerLetter", "%2."))
+    old = [("Rent", 0), ("the tenant pays in 5 days;", 1), ("pets are welcome.", 1)]
+    new = [("Keys", 0), ("Rent", 0), ("the tenant pays in 9 days;", 1), old[2]]
+    for name, items in (("a.docx", old), ("b.docx", new)):
+        save(name, "".join(numbered(*item) for item in items), numbering=numbering)
+    found = rows(command("compare", "a.docx", "b.docx"))
+    assert [row["status"] for row in found] == ["added", "same", "changed", "same"]
+    cited = [found[2][column] for column in ("left_clause", "right_clause", "conflicts")]
+    assert cited == ["Part 1(a)", "Part 2(a)", "number: 5 -> 9"]
+
+
+def test_another_picture_is_reported_in_the_table_and_on_the_page(command):
+    body = paragraph("The plan:", tag("r", tag("drawing", '<a:blip r:embed="image_png"/>')))
+    save("a.docx", body, image_png=b"old")
+    save("b.docx", body, image_png=b"new")
+    ran = command("compare", "a.docx", "b.docx")
+    assert [(row["status"], row["conflicts"]) for row in rows(ran)] == [
+        ("same", ""),
+        ("changed", "not compared: pictures or drawings"),
+    ]
+    command("compare", "a.docx", "b.docx", "-o", "page.html")
+    remark = "The pictures or drawings differ, and are not compared. See paragraph 1"
+    assert remark in ran.err and remark in Path("page.html").read_text("utf8")
 
 
 def test_an_empty_file_is_compared_and_noted(command):
@@ -112,16 +148,16 @@ def test_a_model_and_a_pipeline_of_ones_own(command, sts):
 
 
 def test_bad_input_is_named_and_nothing_is_lost(command, monkeypatch):
-    for name in ("a.pdf", "a.docx", "a.txt"):
+    for name in ("a.odt", "a.docx", "a.txt"):
         Path(name).write_bytes(b"caf\xe9")
     command("compare", "missing.txt", NEW, fails="There is no file missing.txt")
-    command("compare", "a.pdf", NEW, fails="as .docx or as text")
+    command("compare", "a.odt", NEW, fails="as .docx, .pdf or text")
     command("compare", "a.docx", NEW, fails="is not a Word file")
     command("compare", "a.txt", NEW, fails="--encoding")
     command("compare", OLD, NEW, "-o", "out.pdf", fails=".html")
     command("compare", "a.txt", NEW, "--encoding", "cp1252", "-o", "a.txt", fails="a.txt")
     assert Path("a.txt").read_bytes() == b"caf\xe9"
-    monkeypatch.setitem(sys.modules, "docx", None)
+    monkeypatch.setitem(sys.modules, "docx.package", None)
     command("compare", "a.docx", NEW, fails="spacy-sts[docx]")
     monkeypatch.setattr(documents, "MAX_CHARACTERS", 300)
     command("compare", OLD, NEW, fails="over 300 characters")

@@ -49,8 +49,8 @@ def test_wrapping_at_any_width_changes_nothing(ending):
         ("You may:\n(a) stay; or\n(b) leave.", ["You may:", "stay; or", "leave."]),
         ("A. Stay here.\nB. Leave now.", ["Stay here.", "Leave now."]),
         ("1. Rent is due. 2. Pets are welcome.", ["Rent is due.", "Pets are welcome."]),
-        ("3. See Art. 4. It applies.", ["See Art. 4.", "It applies."]),
-        ("2. Days of notice: 3. Pay now.", ["Days of notice: 3.", "Pay now."]),
+        ("2. Go.\n3. See Art. 4. It applies.", ["Go.", "See Art. 4.", "It applies."]),
+        ("1. Go.\n2. Days of notice: 3. Pay now.", ["Go.", "Days of notice: 3.", "Pay now."]),
         ("1. Go.\n\nHow many? 2. That is all.", ["Go.", "How many?", "2.", "That is all."]),
         ("Bring:\n- a tent\n- a **warm** coat", ["Bring:", "a tent", "a warm coat"]),
         ("> Rent is\n> due today.", ["Rent is due today."]),
@@ -82,6 +82,11 @@ def test_a_centred_title_and_unwrapped_lines_stand_alone():
         "1.5 GB is the limit.",
         "2.5 Million people came.",
         "J. Smith signs.",
+        "14. März 2025 ist der letzte Tag.",
+        "3. Quartal ist die Frist.",
+        "14.03. ist die Frist.",
+        "(30) days are the limit.",
+        "500. That is the fee.",
         "> 5 mg is too much.",
         "-5 degrees is the limit.",
         "How many? 30. That is all.",
@@ -90,6 +95,34 @@ def test_a_centred_title_and_unwrapped_lines_stand_alone():
 )
 def test_a_value_that_looks_like_a_marker_is_content(text):
     assert " ".join(cut(text, content=True)) == text
+
+
+def test_a_date_or_an_amount_is_content_among_numbered_clauses_too():
+    lines = ["1. Go.", "2. Mai ist frei.", "2.1 Million is the cap.", "2.2 Stay.", "3. Leave."]
+    assert cut("\n\n".join(lines), content=True) == ["Go.", *lines[1:3], "Stay.", "Leave."]
+
+
+def test_each_sentence_is_cited_by_its_clause():
+    clauses = {
+        "Terms": "",
+        "1. Rent": "1",
+        "1.1 You pay:": "1.1",
+        "(h) the rent;": "1.1(h)",
+        "(i) the water, which is:": "1.1(i)",
+        "That is all.": "1.1",
+        "1.2 You may:": "1.2",
+        "(a) stay:": "1.2(a)",
+        "(i) inside;": "1.2(a)(i)",
+        "(ii) outside;": "1.2(a)(ii)",
+        "(b) leave.": "1.2(b)",
+        "2. Pets": "2",
+        "Appendix": "",
+        "Article IV. Keys": "Article IV",
+        "1. Keep them.": "Article IV(1)",
+    }
+    found = Sentences(NLP("\n\n".join(clauses)))
+    excerpts = [found.excerpt(range(i, i + 1)) for i in range(len(found))]
+    assert {excerpt.text: excerpt.clause for excerpt in excerpts} == clauses
 
 
 def test_a_docs_own_boundaries_hold_and_no_doc_is_changed():

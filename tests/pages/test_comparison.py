@@ -43,18 +43,54 @@ def test_both_texts_are_whole_and_side_by_side_under_the_changed_facts(visit):
     assert page.locator(".sts-right mark").all_text_contents() == ["months", "may", "not"]
     assert "informs" in " ".join(page.locator(".sts-right ins").all_text_contents())
     left, right = (page.locator(f".sts-has-fact .sts-{s}").first for s in ("left", "right"))
-    left, right, facts = (part.bounding_box() for part in (left, right, page.locator("ol")))
+    left, right, facts = (part.bounding_box() for part in (left, right, page.locator("ol").first))
     assert facts["y"] < left["y"] == right["y"] and left["x"] + left["width"] < right["x"]
+
+
+def test_the_summary_is_in_the_order_of_what_must_not_be_missed(command, visit):
+    same = "Dogs are welcome in the garden. Smoke alarms are tested in spring."
+    Path("a.txt").write_text(
+        f"1. The caretaker replaces lost keys.\n2. {same}\n3. The deposit is returned within 30 days."
+    )
+    Path("b.txt").write_text(
+        f"1. Lost keys are replaced by the caretaker. The hall is green.\n2. {same} Guests must leave "
+        "by 1 May 2026, unless they pay 40 euros.\n3. The deposit is returned within 60 days."
+    )
+    command("compare", "a.txt", "b.txt", "-o", "page.html")
+    groups = visit("page.html").locator(".sts-group")
+    assert [group.locator(".sts-what").all_text_contents() for group in groups.all()] == [
+        ["Number: 30 → 60"],
+        [
+            "Added duty: must · Added date: 1 May 2026 · "
+            "Added condition: unless · Added amount: 40 euros"
+        ],
+        ["Added"],
+        [""],
+    ]
+    assert [group.locator("li").is_visible() for group in groups.all()] == [True, True, True, False]
+    assert groups.first.locator("a").inner_text() == "clause 3, line 3"
+
+
+def test_a_long_summary_has_links_and_fits_a_phone(command, visit):
+    Path("a.txt").write_text("\n\n".join(f"Room {n} costs {n + 100} euros." for n in range(20)))
+    Path("b.txt").write_text("\n\n".join(f"Room {n} costs {n + 500} euros." for n in range(20)))
+    command("compare", "a.txt", "b.txt", "-o", "page.html")
+    page = visit("page.html", viewport={"width": 360, "height": 640})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator("nav a").first.inner_text() == "Contradictions and changed values (20)"
+    page.get_by_role("link", name="Both texts in full").click()
+    assert page.locator(".sts-has-fact").first.bounding_box()["y"] < 640
 
 
 def test_the_keyboard_reaches_a_fact_and_opens_a_fold(visit):
     page = visit("page.html")
     folded = page.get_by_text("A helmet and a lock").last
     assert not folded.is_visible()
-    for key in ["Tab"] * (page.locator("a").count() + 1) + ["Enter"]:
+    for key in ["Tab"] * (page.locator("a:visible, .sts-group").count() + 1) + ["Enter"]:
         page.keyboard.press(key)
     assert folded.is_visible()
-    for key in ["Shift+Tab"] * 4 + ["Enter"]:
+    page.locator("summary").first.focus()
+    for key in ["Tab"] * 3 + ["Enter"]:
         page.keyboard.press(key)
     assert "not refundable" in page.inner_text(":target")
 
@@ -70,7 +106,7 @@ def test_contrast_and_marks_that_need_no_colour(visit, scheme, media):
         assert (max(ink, paper) + 0.05) / (min(ink, paper) + 0.05) >= 4.5, selector
         if selector == "h1":
             assert (paper < ink) == (scheme == "dark" and media == "screen")
-    shapes = {page.locator(tag).first.evaluate(SHAPE) for tag in ("p", "del", "ins", "i", "mark")}
+    shapes = {page.locator(tag).last.evaluate(SHAPE) for tag in ("p", "del", "ins", "i", "mark")}
     assert len(shapes) == 5
 
 

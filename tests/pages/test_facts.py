@@ -2,7 +2,8 @@
 
 import re
 
-from spacy_sts.documents.facts import find_facts
+from spacy_sts.documents.facts import Conflict, find_facts
+from spacy_sts.documents.wording import SIDES, Wording
 from spacy_sts.pages.facts import quote_facts
 
 
@@ -11,8 +12,8 @@ def facts_of(left, right, *words):
     texts, conflicts = {"left": left, "right": right}, []
     for kind, side, word in words:
         start = texts[side].index(word)
-        conflicts.append({"kind": kind, "side": side, "start": start, "end": start + len(word)})
-    return find_facts(left, right, conflicts)
+        conflicts.append(Conflict(kind, SIDES.index(side), start, start + len(word)))
+    return find_facts(Wording(left, right), conflicts)
 
 
 def test_a_conflict_is_paired_only_with_the_one_in_its_place_and_is_a_whole_word():

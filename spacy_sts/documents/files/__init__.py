@@ -1,0 +1,1 @@
+"""Reading the text of Word and PDF files, as a reader sees it."""

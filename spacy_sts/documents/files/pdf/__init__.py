@@ -1,0 +1,1 @@
+"""PDF files: from placed characters to lines, and from lines to paragraphs."""
