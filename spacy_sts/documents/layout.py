@@ -40,7 +40,7 @@ class Layout(NamedTuple):
     clauses: list[str]  # the clause that each of those is in, such as "4.2(a)"
 
 
-class _Line(NamedTuple):
+class _TextLine(NamedTuple):
     start: int  # of the line
     indent: int  # the length of its leading spaces and quote signs
     text: str  # what follows them, without trailing spaces
@@ -51,7 +51,7 @@ class _Line(NamedTuple):
         return self.indent + len(self.text)
 
 
-_BLANK = _Line(0, 0, "", 0)
+_BLANK = _TextLine(0, 0, "", 0)
 
 
 def read_layout(
@@ -96,7 +96,7 @@ def read_layout(
     return Layout(_blank_out(text, markers), breaks, clauses)
 
 
-def _lines(text: str) -> Iterator[_Line]:
+def _lines(text: str) -> Iterator[_TextLine]:
     for match in _LINE.finditer(text):
         line = match[1].rstrip()
         if line.endswith(" *") and (framed := _FRAMED.fullmatch(line)):
@@ -104,10 +104,12 @@ def _lines(text: str) -> Iterator[_Line]:
         else:
             words = _QUOTE.sub("", line, count=1)
             indent = len(line) - len(words)
-        yield _Line(match.start(), indent, words, match.start() + len(line))
+        yield _TextLine(match.start(), indent, words, match.start() + len(line))
 
 
-def _plainly_wraps(line: _Line, following: _Line, is_stop_word: Callable[[str], bool]) -> bool:
+def _plainly_wraps(
+    line: _TextLine, following: _TextLine, is_stop_word: Callable[[str], bool]
+) -> bool:
     """Whether the words on the two sides of a line break show that a sentence goes on."""
     last_word = line.text.rsplit(maxsplit=1)[-1]
     return (
@@ -117,7 +119,7 @@ def _plainly_wraps(line: _Line, following: _Line, is_stop_word: Callable[[str], 
     )
 
 
-def _margin(lines: list[_Line], is_stop_word: Callable[[str], bool]) -> float | None:
+def _margin(lines: list[_TextLine], is_stop_word: Callable[[str], bool]) -> float | None:
     """The usual width of a wrapped line, or None if the text is not hard-wrapped."""
     adjacent = [(a, b) for a, b in pairwise(lines) if a.text and b.text]
     widths = [
@@ -134,7 +136,7 @@ def _margin(lines: list[_Line], is_stop_word: Callable[[str], bool]) -> float | 
     return margin if overlong <= _MOST_OVERLONG * len(adjacent) else None
 
 
-def _is_full(line: _Line, following: _Line, margin: float | None) -> bool:
+def _is_full(line: _TextLine, following: _TextLine, margin: float | None) -> bool:
     """Whether the next word would not have fitted on this line."""
     if margin is None or line.width > _WIDEST_WRAP:
         return False
@@ -143,13 +145,13 @@ def _is_full(line: _Line, following: _Line, margin: float | None) -> bool:
     return needed >= _FULL_LINE * margin and not is_centred
 
 
-def _is_heading(line: _Line, margin: float | None) -> bool:
+def _is_heading(line: _TextLine, margin: float | None) -> bool:
     is_short = len(line.text) < min(_LONGEST_HEADING, _FULL_LINE * (margin or _WIDEST_WRAP))
     return is_short and line.text[-1].isalnum() and "|" not in line.text
 
 
 def _is_wrap(
-    line: _Line, following: _Line, margin: float | None, is_stop_word: Callable[[str], bool]
+    line: _TextLine, following: _TextLine, margin: float | None, is_stop_word: Callable[[str], bool]
 ) -> bool:
     if not line.text or not following.text:
         return False
@@ -158,7 +160,9 @@ def _is_wrap(
     return _plainly_wraps(line, following, is_stop_word) or _is_full(line, following, margin)
 
 
-def _opens_item(previous: _Line, line: _Line, margin: float | None, after_item: bool) -> bool:
+def _opens_item(
+    previous: _TextLine, line: _TextLine, margin: float | None, after_item: bool
+) -> bool:
     """Whether a line that starts like an item is one, and not as in "see section | 3. If you"."""
     if not previous.text or after_item or BULLET.match(line.text):
         return True

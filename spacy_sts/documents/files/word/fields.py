@@ -12,7 +12,7 @@ _PAGE_NUMBERS = ("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF")
 
 
 @dataclass
-class Field:
+class WordField:
     start: int  # where its result starts, among the pieces of the paragraph
     form: Element | None = None  # the state of a check box or a drop-down list
     code: str = ""

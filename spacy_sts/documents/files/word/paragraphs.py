@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ..document import Part
 from ..notation import lowered, raised, tidy
-from .styles import Look
+from .styles import RunLook
 
 _SPELLINGS = {"superscript": raised, "subscript": lowered}
 
@@ -13,13 +13,13 @@ _SPELLINGS = {"superscript": raised, "subscript": lowered}
 @dataclass
 class Paragraph:
     label: str = ""  # its automatic number or bullet
-    pieces: list[tuple[str, Look]] = field(default_factory=list)
+    pieces: list[tuple[str, RunLook]] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     boxes: list["Paragraph"] = field(default_factory=list)  # the text of its drawings
 
     @classmethod
     def of(cls, text: str) -> "Paragraph":
-        return cls(pieces=[(text, Look())])
+        return cls(pieces=[(text, RunLook())])
 
     def text(self, as_printed: bool = False) -> str:
         """Return what a reader sees. A PDF does not say which words are struck out."""
@@ -36,7 +36,7 @@ class Paragraph:
             stretches.append(words)
         return tidy("".join(stretches))
 
-    def _visible(self) -> list[tuple[str, Look]]:
+    def _visible(self) -> list[tuple[str, RunLook]]:
         return [piece for piece in self.pieces if not piece[1].hidden]
 
     def hidden_text(self) -> str:

@@ -11,18 +11,18 @@ from xml.etree.ElementTree import Element
 from ..notation import CHECK_MARKS, in_font
 from .embedded import read_drawing
 from .equations import linear
-from .fields import Field, check_box, link_target
+from .fields import WordField, check_box, link_target
 from .numbering import Numbering
 from .package import Source, child, is_on, value
 from .paragraphs import Paragraph
-from .styles import Look, Styles
+from .styles import RunLook, Styles
 
 _REMOVED = ("w:del", "w:moveFrom")  # by a tracked change
 _PROPERTIES = ("w:pPr", "w:rPr", "w:sdtPr", "w:sdtEndPr", "w:rubyPr", "w:sectPr")
 _SIGNS = {"w:noBreakHyphen": "-", **dict.fromkeys(("w:tab", "w:ptab", "w:br", "w:cr"), " ")}
 # The extensions that are read. For any other, the file has a fallback (Part 3, 7.5).
 _UNDERSTOOD = {"wps", "wpg", "wpc", "wpi", "w14", "w15", "wp14", "a14", "w16se", "v"}
-_PLAIN = Look()
+_PLAIN = RunLook()
 
 
 class Context(NamedTuple):
@@ -40,7 +40,7 @@ class Story:
 
     def __init__(self, source: Source, context: Context) -> None:
         self._source, self._context = source, context
-        self._fields: list[Field] = []  # those that are open, of which the last is innermost
+        self._fields: list[WordField] = []  # those that are open, of which the last is innermost
         self._paragraph, self._style = Paragraph(), ""
 
     def read(self, element: Element) -> list[Paragraph]:
@@ -112,7 +112,7 @@ class Story:
             whole.pieces.append(((" " if as_printed else " | ").join(cells), _PLAIN))
         return [whole]
 
-    def _read_content(self, parent: Element, look: Look) -> None:
+    def _read_content(self, parent: Element, look: RunLook) -> None:
         for element in _kept(parent):
             match element.tag:
                 case "w:r":
@@ -130,13 +130,13 @@ class Story:
                 case "m:oMath" | "m:oMathPara":
                     self._add(linear(element).strip(), look)
                 case "w:footnoteReference" | "w:endnoteReference":
-                    self._add(self._context.cite(element), Look(hidden=look.hidden))
+                    self._add(self._context.cite(element), RunLook(hidden=look.hidden))
                 case "w:fldChar":
                     self._field_character(element, look)
                 case "w:fldSimple":
                     start, code = len(self._paragraph.pieces), element.get("instr", "")
                     self._read_content(element, look)
-                    self._end_field(Field(start, child(element, "w:ffData"), code), look)
+                    self._end_field(WordField(start, child(element, "w:ffData"), code), look)
                 case "w:hyperlink":
                     start = len(self._paragraph.pieces)
                     self._read_content(element, look)
@@ -155,7 +155,7 @@ class Story:
                 case _:
                     self._read_content(element, look)
 
-    def _add(self, text: str, look: Look) -> None:
+    def _add(self, text: str, look: RunLook) -> None:
         """Add text, unless it is the result of a field within the code of another."""
         if all(field.in_result for field in self._fields):
             self._paragraph.pieces.append((text, look))
@@ -168,16 +168,16 @@ class Story:
         if words and target and not (is_spelled_out or self._context.as_printed):
             self._add(f" ({target})", _PLAIN)
 
-    def _field_character(self, element: Element, look: Look) -> None:
+    def _field_character(self, element: Element, look: RunLook) -> None:
         kind = element.get("fldCharType")
         if kind == "begin":
-            self._fields.append(Field(len(self._paragraph.pieces), child(element, "w:ffData")))
+            self._fields.append(WordField(len(self._paragraph.pieces), child(element, "w:ffData")))
         elif kind == "separate" and self._fields:
             self._fields[-1].in_result = True
         elif self._fields:
             self._end_field(self._fields.pop(), look)
 
-    def _end_field(self, field: Field, look: Look) -> None:
+    def _end_field(self, field: WordField, look: RunLook) -> None:
         # A stored page number is that of the last layout, and says nothing about the text.
         is_stale = field.is_page_number and not self._context.as_printed
         drawn = "[page number]" if is_stale else field.drawn()
@@ -186,7 +186,7 @@ class Story:
             self._add(drawn, look)
         self._add_target(field.start, field.target())
 
-    def _read_ruby(self, ruby: Element, look: Look) -> None:
+    def _read_ruby(self, ruby: Element, look: RunLook) -> None:
         """A phonetic guide follows its word, in brackets."""
         for tag, closing in (("w:rubyBase", " ("), ("w:rt", ")")):
             for part in _find(ruby, tag):

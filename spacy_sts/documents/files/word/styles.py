@@ -12,7 +12,7 @@ _EMPHASES = ("w:u", "w:color", "w:highlight")
 _NO_EMPHASIS = ("", "none", "auto", "000000")
 
 
-class Look(NamedTuple):
+class RunLook(NamedTuple):
     hidden: bool = False
     struck: bool = False
     capitals: bool = False
@@ -46,7 +46,7 @@ class Styles:
             name = value(style, "w:basedOn")
         return found
 
-    def look(self, properties: Element | None, paragraph_style: str) -> Look:
+    def look(self, properties: Element | None, paragraph_style: str) -> RunLook:
         """Return the look of a run, or of a paragraph's mark, that has these properties."""
         direct = _by_tag(properties)
         styled = self._inherited(paragraph_style), self._inherited(value(properties, "w:rStyle"))
@@ -60,7 +60,7 @@ class Styles:
 
         on = set(filter(toggle, merged.keys() & _TOGGLES))
         emphases = [value(merged.get(tag)) for tag in _EMPHASES]
-        return Look(
+        return RunLook(
             hidden="w:vanish" in on,
             struck="w:strike" in on or is_on(merged.get("w:dstrike")),
             capitals="w:caps" in on,
