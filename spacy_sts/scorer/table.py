@@ -128,15 +128,24 @@ class WordTable(StoredModel):
         word_class, entry = self.classes.of(word), self.rows.get(word, -1)
         if entry >= 0:
             return entry, (entry,), *word_class
+        if meant := self._meant(word):
+            return self._find_anew(meant)
         flags, *rest = word_class
         if word in self.lookalikes:
             flags |= LOOKALIKE
-        elif word.isalpha() and not flags:
-            meant = fold(word) if fold(word) in self.rows else self.speller.correct(word)
-            if meant is not None:
-                return self._find_anew(meant)
         is_value = word[-1].isdigit() and not flags & CODE
         return -1, self.pieces(word), flags | (0 if is_value else UNKNOWN), *rest  # type: ignore[return-value]
+
+    def _meant(self, word: str) -> str | None:
+        """Return the entry that a misspelling stands for, or None for any other word."""
+        is_known = word in self.rows or word in self.lookalikes or self.classes.of(word).flags
+        if is_known or not word.isalpha():
+            return None
+        return fold(word) if fold(word) in self.rows else self.speller.correct(word)
+
+    def is_misspelling(self, word: str) -> bool:
+        """Whether a word of the lexicon's reading is taken for a slip, and looked up as another."""
+        return self._meant(word) is not None
 
     def pieces(self, word: str) -> list[int]:
         """Return the rows that sum to a word with no entry. Empty if there are none."""

@@ -41,3 +41,8 @@ def test_the_encoder_reads_a_long_text_to_its_end():
 @pytest.mark.parametrize("typed, meant", [("cancle", "cancel"), ("pasword", "password")])
 def test_a_swapped_or_dropped_letter_is_likelier_than_a_wrong_one(table, typed, meant):
     np.testing.assert_array_equal(*table.look_up([typed, meant]).vectors)
+
+
+def test_a_misspelling_is_told_from_a_word_and_from_a_name(table):
+    words = ["pasword", "password", "zorblatt", "ab123"]
+    assert [table.is_misspelling(word) for word in words] == [True, False, False, False]

@@ -1,7 +1,7 @@
 """German. Umlauts matter (schön, schon), and ß is read as ss."""
 
 from .building import solid_numbers, units
-from .rules import Rules, groups, numbered, variants, words
+from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
 
 _SMALL = numbered(
     """null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn
@@ -112,6 +112,49 @@ RULES = Rules(
     opposite_prefixes=words(
         """/un /de /in /il /ir /miss /nicht ein/aus an/aus an/ab auf/ab zu/ab auf/zu über/unter
         vor/nach im/ex hypo/hyper"""
+    ),
+    question_words=groups(
+        """was welche{,r,s,n,m}|wann|wo|wohin|woher|warum wieso weshalb weswegen|wozu wofür|wie
+        wieviel{,e}|wer wen wem|wessen"""
+    ),
+    quantifiers=groups(
+        """alle{,s,n,r,m} jede{,r,s,n,m} sämtliche{,n}|einige{,n,r,s} manche{,n,r,s} mehrere{,n}
+        wenig{,e,en}|viel{,e,en,es} zahlreiche{,n}|meiste{,n}|beide{,n,s}|genug|mehr|weniger
+        mindestens wenigstens|höchstens|immer stets ständig
+        meist meistens normalerweise gewöhnlich üblicherweise|oft häufig regelmässig
+        manchmal gelegentlich|selten|fast beinahe nahezu|nur lediglich ausschliesslich
+        teilweise teils|vollständig komplett völlig ganz|etwa ungefähr circa ca|genau exakt|kaum
+        wahrscheinlich vermutlich|vielleicht möglicherweise eventuell"""
+    ),
+    conditions=words(
+        "wenn falls sofern soweit solange ausser ausgenommen vorausgesetzt bis sonst andernfalls"
+    ),
+    colours=groups(
+        """rot{,e,er,es,en,em}|gelb{,e,er,es,en,em}|grün{,e,er,es,en,em}|blau{,e,er,es,en,em}
+        braun{,e,er,es,en,em}|schwarz{,e,er,es,en,em}|weiss{,e,er,es,en,em}|grau{,e,er,es,en,em}
+        silbern{,e,er,es,en,em}|golden{,e,er,es,en,em}|türkis{,e,er,es,en,em}|orange{,n}
+        lila violett{,e,er,es,en}|rosa pink{,e,er,es,en}|beige"""
+    ),
+    courtesies=with_friendly_signs(
+        """hallo|hi|hey|moin|servus|grüezi|grüss gott|guten tag|guten morgen|guten abend
+        sehr geehrte damen und herren|sehr geehrte|sehr geehrter|sehr geehrtes|liebes|bitte
+        danke|dankeschön|danke schön|danke sehr|danke im voraus|vielen dank
+        vielen dank im voraus|vielen dank für ihre hilfe|besten dank|herzlichen dank
+        mit freundlichen grüssen|freundliche grüsse|viele grüsse|liebe grüsse|beste grüsse
+        schöne grüsse|grüsse|gruss|mfg|lg|vg|tschüss|schönen tag|entschuldigung
+        entschuldigen sie|sorry"""
+    ),
+    addressees=words(
+        """team support zusammen alle allerseits leute nochmal kundenservice kundendienst kunde
+        kundin"""
+    ),
+    fillers=words(
+        """der die das den dem des ein{,e,en,em,er,es} dass mal doch ja denn eigentlich halt eben
+        wirklich einfach"""
+    ),
+    tenses=groups(
+        """war{,st,en,t} hatte{,st,n,t} wurde{,st,n,t}
+        bin bist ist sind seid habe hast hat haben habt|werde wirst wird werden werdet"""
     ),
     openings=groups("Hallo,|Guten Tag,|Sehr geehrte Damen und Herren,|Bitte,|Also,"),
     closings=groups("Danke.|Vielen Dank!|Mit freundlichen Grüßen|Viele Grüße"),

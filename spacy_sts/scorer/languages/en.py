@@ -1,6 +1,6 @@
 """English."""
 
-from .rules import Rules, groups, numbered, words
+from .rules import Rules, groups, numbered, with_friendly_signs, words
 
 _NEGATED_VERBS = words(
     "do does did is are was were has have had could should would must need might"
@@ -102,7 +102,8 @@ RULES = Rules(
         lacking missing missed impossible incapable stop stops stopped cease ceased hardly barely
         rarely seldom free prevent prevents prevented except avoid avoids deny denies denied decline
         declined rejected prohibited forbidden banned yet still waiting trouble problem problems
-        issue issues difficulty difficulties forgot forgotten absent empty devoid 0"""
+        issue issues difficulty difficulties forgot forgotten absent empty devoid
+        disclaim disclaims disclaimed disclaimer 0"""
     ),
     idle_negations=groups("or not|not only|not just|why not|no doubt|no matter|no i|no it|no that"),
     support_verbs=words("do does did"),
@@ -149,6 +150,61 @@ RULES = Rules(
         """/un /non /dis /in /im /il /ir /de /mis /anti hypo/hyper over/under pre/post in/ex im/ex
         in/out up/down on/off en/de en/dis in/de as/de ab/ad micro/macro inter/intra sub/super
         min/max brady/tachy endo/exo homo/hetero mono/poly uni/multi white/black"""
+    ),
+    question_words=groups("what which|when|where|why|how|who whom|whose"),
+    quantifiers=groups(
+        """all every each everyone everybody everything entire whole|some several few
+        many much lots numerous|most mostly mainly|any|both|either|half|enough|more|less fewer
+        least|always constantly|usually normally generally typically|often frequently regularly
+        sometimes occasionally|rarely seldom|almost nearly|only solely exclusively
+        partly partially|fully completely entirely totally|approximately roughly approx
+        exactly precisely|barely hardly scarcely|slightly somewhat|probably likely
+        possibly maybe perhaps|certainly definitely"""
+    ),
+    conditions=words(
+        """if unless except excepting excluding provided providing until till whenever assuming
+        otherwise depending"""
+    ),
+    colours=groups(
+        """red|orange|yellow|green|blue|purple violet|pink|brown|black|white|grey gray|beige|silver
+        gold golden|turquoise teal|navy|maroon burgundy"""
+    ),
+    courtesies=with_friendly_signs(
+        """hi|hello|hey|hiya|howdy|greetings|dear|dear sir or madam|dear sir|dear madam|dear sirs
+        to whom it may concern|good morning|good afternoon|good evening|good day|please|pls|plz
+        kindly|thanks|thank you|thank u|thankyou|thx|ty|tia|many thanks|thanks a lot
+        thanks so much|thanks very much|thank you very much|thank you so much|thanks in advance
+        thank you in advance|many thanks in advance|thanks for your help|thank you for your help
+        thanks for your time|thank you for your time|much appreciated|any help is appreciated
+        please help|please advise|regards|kind regards|best regards|warm regards|best wishes
+        all the best|sincerely|yours sincerely|yours faithfully|yours truly|cheers|bye|goodbye
+        have a nice day|have a good day|have a great day|hope you are well|i hope you are well
+        sorry|apologies|sorry to bother you|excuse me|pardon me|quick question|just wondering
+        i was wondering|um|uh|hmm|lol|haha"""
+    ),
+    addressees=words(
+        """team support all everyone everybody guys there again folks customer service sir madam
+        friends colleagues"""
+    ),
+    fillers=words(
+        "a an the that do does did 's of which who whom just really actually basically simply"
+    ),
+    tenses=groups("was were did had|is are am do does has have|will"),
+    past_endings=words("ed"),
+    irregular_pasts=words(
+        """arose arisen ate eaten awoke beaten became began begun bent bit bitten bled blew blown
+        bore borne bought bound bred broke broken brought built burnt came caught chose chosen
+        clung crept dealt done drank drunk drew drawn dreamt drove driven dug fed fell fallen
+        felt fled flew flown forbade forbidden forgave forgiven forgot forgotten fought found
+        froze frozen gave given went gone got gotten grew grown heard held hid hidden hung kept
+        knelt knew known laid lain leapt learnt led left lent lit lost made meant met mistook
+        mistaken overcame overpaid oversaw overtook paid ran rang rung rebuilt repaid rewrote
+        rewritten ridden rode rose risen said sang sung sank sunk sat saw seen sent shook shaken
+        shone shot shown shrank shrunk slept slid sold sought sped spent spoke spoken sprang
+        spun stole stolen stood struck stuck stung swam swum swept swore sworn swung taught
+        thought threw thrown told took taken tore torn understood undertook undertaken underwent
+        undid undone upheld withdrew withdrawn withheld woke woken won wore worn wept wrote
+        written"""
     ),
     compounds={
         **{"the us": "the u.s.", "e mail": "email", "no one": "nobody", "any more": "anymore"},

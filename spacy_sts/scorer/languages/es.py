@@ -1,7 +1,7 @@
 """Spanish. Every accent matters (año, ano; sí, si)."""
 
 from .building import after_and, units
-from .rules import Rules, groups, numbered, variants, words
+from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
 
 _NUMBERS = numbered(
     """cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince
@@ -90,6 +90,35 @@ RULES = Rules(
         enviar/recibir|ingresar depositar/retirar|llegada/salida|obligatorio/opcional"""
     ),
     opposite_prefixes=words("/in /im /i /ir /des /anti im/ex in/ex pre/pos hipo/hiper"),
+    question_words=groups("qué cuál{,es}|cuándo|dónde adónde|cómo|cuánt{o,a,os,as}|quién{,es}"),
+    quantifiers=groups(
+        """tod{o,a,os,as} cada|algun{o,a,os,as} algún vari{os,as}|poc{o,a,os,as}
+        much{o,a,os,as} numeros{os,as}|mayoría|cualquier{,a}|amb{os,as}
+        suficiente{,s} bastante{,s}|más|menos|siempre|normalmente generalmente habitualmente
+        frecuentemente menudo|ocasionalmente veces|raramente|casi
+        solo sólo solamente únicamente exclusivamente|parcialmente|completamente totalmente
+        aproximadamente|exactamente|apenas|probablemente|quizá{,s} posiblemente"""
+    ),
+    conditions=words("si salvo excepto exceptuando excluyendo hasta mientras"),
+    colours=groups(
+        """roj{o,a,os,as}|naranja{,s}|amarill{o,a,os,as}|verde{,s}|azul{,es}
+        morad{o,a,os,as} violeta{,s}|rosa{,s} rosad{o,a,os,as}|marrón marrones|negr{o,a,os,as}
+        blanc{o,a,os,as}|gris{,es}|beige|platead{o,a,os,as}|dorad{o,a,os,as}"""
+    ),
+    courtesies=with_friendly_signs(
+        """hola|buenas|buenos días|buen día|buenas tardes|buenas noches|estimados señores|estimado
+        estimada|estimados|por favor|porfa|gracias|muchas gracias|muchísimas gracias
+        gracias de antemano|muchas gracias de antemano|gracias por su ayuda|gracias por la ayuda
+        saludos|un saludo|saludos cordiales|un cordial saludo|atentamente|cordialmente|adiós
+        disculpe|disculpa|disculpen|perdón|perdone|lo siento|jaja"""
+    ),
+    addressees=words("equipo soporte todos amigos chicos señor señora señores cliente"),
+    fillers=words("el la los las un{,a,os,as} que de del realmente simplemente pues"),
+    tenses=groups(
+        """era{,s,n} éramos fu{i,e,imos,eron} estaba{,s,n} estuv{e,o,ieron} había{,n} hubo
+        soy eres es somos son estoy está{,s,n} estamos he has ha hemos han hay
+        ser{é,ás,á,emos,án} estar{é,ás,á,emos,án} habr{é,á,án}"""
+    ),
     openings=groups("Hola,|Buenos días,|Buenas tardes,|Estimados señores,|Por favor,|Disculpe,"),
     closings=groups("Gracias.|¡Muchas gracias!|Un saludo.|Saludos|Atentamente"),
 )

@@ -1,7 +1,7 @@
 """French. Accents matter (ou, où; sur, sûr), but for the circumflex on i, which is optional."""
 
 from .building import units
-from .rules import Rules, groups, numbered, variants, words
+from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
 
 _TEENS = numbered("dix onze douze treize quatorze quinze seize", range(10, 17))
 _NUMBERS = {
@@ -103,6 +103,37 @@ RULES = Rules(
         déposer/retirer|arrivée/départ|obligatoire/facultatif"""
     ),
     opposite_prefixes=words("/in /im /il /ir /dé /dés /mal /anti im/ex in/ex hypo/hyper sur/sous"),
+    question_words=groups(
+        "quoi quel{,le,s,les} lequel laquelle|quand|où|pourquoi|comment|combien|qui"
+    ),
+    quantifiers=groups(
+        """tout{,e,es} tous chaque chacun{,e}|quelques certain{s,es} plusieurs|peu
+        beaucoup nombreu{x,ses}|plupart|assez suffisamment|trop|plus davantage|moins|toujours
+        généralement habituellement normalement|souvent fréquemment régulièrement
+        parfois quelquefois occasionnellement|rarement|presque quasiment
+        seulement uniquement exclusivement|partiellement|complètement entièrement totalement
+        environ approximativement|exactement précisément|probablement|éventuellement"""
+    ),
+    conditions=words("si sauf excepté hormis hors pourvu condition jusque sinon"),
+    colours=groups(
+        """rouge{,s}|orange{,s}|jaune{,s}|vert{,e,s,es}|bleu{,e,s,es}|violet{,te,s,tes} mauve{,s}
+        rose{,s}|marron brun{,e,s,es}|noir{,e,s,es}|blanc{,he,s,hes}|gris{,e,es}|beige{,s}
+        argenté{,e,s,es}|doré{,e,s,es}"""
+    ),
+    courtesies=with_friendly_signs(
+        """bonjour|bonsoir|salut|coucou|bonjour à tous|madame monsieur|chère madame|cher monsieur
+        se il vous plait|se il te plait|svp|stp|merci|merci beaucoup|merci bien|merci de avance
+        merci par avance|merci pour votre aide|merci de votre aide|je vous remercie|cordialement
+        bien cordialement|cdlt|bien à vous|salutations|sincères salutations|bonne journée
+        bonne soirée|au revoir|excusez moi|pardon|désolé|désolée|mdr"""
+    ),
+    addressees=words("équipe support tous madame monsieur messieurs encore client"),
+    fillers=words("le la les un une des du de que qui ne vraiment juste simplement donc"),
+    tenses=groups(
+        """étai{s,t,ent} étions étiez fut furent avai{s,t,ent} avions aviez
+        suis es est sommes êtes sont ai as a avons avez ont
+        ser{ai,as,a,ons,ez,ont} aur{ai,as,a,ons,ez,ont} vais va vont"""
+    ),
     openings=groups("Bonjour,|Bonsoir,|Salut,|Madame, Monsieur,|S'il vous plaît,|Excusez-moi,"),
     closings=groups("Merci.|Merci beaucoup !|Merci d'avance.|Cordialement|Bonne journée"),
 )

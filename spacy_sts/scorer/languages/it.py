@@ -1,7 +1,7 @@
 """Italian. An accent matters (e, è), and its slant does not (perché, perchè)."""
 
 from .building import solid_numbers, units
-from .rules import Rules, groups, numbered, variants, words
+from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
 
 _SMALL = numbered(
     """zero uno due tre quattro cinque sei sette otto nove dieci undici dodici tredici quattordici
@@ -106,6 +106,42 @@ RULES = Rules(
         depositare versare/prelevare|arrivo/partenza|obbligatorio/facoltativo"""
     ),
     opposite_prefixes=words("/in /im /il /ir /dis /anti im/es in/es ipo/iper"),
+    question_words=groups("cosa qual{,e,i}|quando|dove|perchè|come|quant{o,a,i,e}|chi"),
+    quantifiers=groups(
+        """tutt{o,a,i,e} ogni ciascun{,o,a}|alcun{i,e} qualche|poc{o,a,hi,he}
+        molt{o,a,i,e} tant{i,e} numeros{i,e}|maggioranza|qualsiasi qualunque|entramb{i,e}
+        abbastanza|tropp{o,a,i,e}|più|meno|almeno|sempre
+        solitamente normalmente generalmente solito|spesso frequentemente
+        talvolta occasionalmente|raramente|quasi|solo soltanto solamente esclusivamente
+        parzialmente|completamente totalmente interamente|circa approssimativamente|esattamente
+        probabilmente|forse"""
+    ),
+    conditions=words(
+        "se qualora purchè salvo tranne eccetto esclus{o,a,i,e} finchè fino altrimenti"
+    ),
+    colours=groups(
+        """ross{o,a,i,e}|arancion{e,i}|giall{o,a,i,e}|verd{e,i}|blu|azzurr{o,a,i,e}|viola|rosa
+        marron{e,i}|ner{o,a,i,e}|bianc{o,a,hi,he}|grigi{o,a,e,}|beige|argento argentat{o,a}
+        dorat{o,a,i,e}"""
+    ),
+    courtesies=with_friendly_signs(
+        """ciao|salve|buongiorno|buon giorno|buonasera|buona sera|ciao a tutti|gentili signori
+        gentile|egregio|per favore|per piacere|per cortesia|gentilmente|grazie|grazie 1000
+        grazie tante|molte grazie|grazie in anticipo|grazie per lo aiuto|vi ringrazio|saluti
+        cordiali saluti|distinti saluti|cordialmente|buona giornata|arrivederci|scusi|scusa
+        scusate|mi scusi"""
+    ),
+    addressees=words(
+        "team supporto assistenza tutti ragazzi signore signora signori cliente ancora"
+    ),
+    fillers=words(
+        "il lo la i gli le un{,o,a} che di de{l,llo,lla,i,gli,lle} davvero proprio semplicemente"
+    ),
+    tenses=groups(
+        """er{o,i,a,avamo,ano} fu furono avev{o,i,a,amo,ano} stav{o,a,ano}
+        sono è siamo siete ho hai ha abbiamo avete hanno sto sta stanno viene vengono
+        sar{ò,ai,à,emo,ete,anno} avr{ò,ai,à,emo,anno} verr{à,anno}"""
+    ),
     openings=groups("Ciao,|Buongiorno,|Salve,|Buonasera,|Gentili signori,|Per favore,|Scusi,"),
     closings=groups("Grazie.|Grazie mille!|Cordiali saluti|Saluti|Buona giornata"),
 )

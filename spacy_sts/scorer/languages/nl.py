@@ -1,7 +1,7 @@
 """Dutch. The acute accent matters (één, een), and the others do not."""
 
 from .building import solid_numbers, units
-from .rules import Rules, groups, numbered, variants, words
+from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
 
 _SMALL = numbered(
     """nul één twee drie vier vijf zes zeven acht negen tien elf twaalf dertien veertien vijftien
@@ -98,6 +98,35 @@ RULES = Rules(
     ),
     opposite_prefixes=words(
         "/on /de /in /il in/uit aan/uit aan/af goed/af over/onder im/ex hypo/hyper"
+    ),
+    question_words=groups("wat welk{,e}|wanneer|waar|waarheen|waarom|hoe|hoeveel|wie|wiens"),
+    quantifiers=groups(
+        """alle{,s,maal} elk{,e} ieder{,e,een}|sommige enkele enige verschillende|weinig|veel vele
+        meeste|beide{,n}|genoeg voldoende|meer|minder|minstens minimaal|hoogstens maximaal
+        altijd steeds|meestal gewoonlijk doorgaans normaal|vaak dikwijls regelmatig|soms|zelden
+        bijna vrijwel|alleen slechts uitsluitend enkel|gedeeltelijk deels
+        volledig helemaal geheel|ongeveer circa|precies exact|nauwelijks|waarschijnlijk
+        misschien"""
+    ),
+    conditions=words("als indien mits tenzij behalve uitgezonderd exclusief zolang totdat anders"),
+    colours=groups(
+        """rood rode|oranje|geel gele|groen{,e}|blauw{,e}|paars{,e}|roze|bruin{,e}|zwart{,e}
+        wit{,te}|grijs grijze|beige|zilver{,en}|goud{,en}"""
+    ),
+    courtesies=with_friendly_signs(
+        """hallo|hoi|hi|hey|goedemorgen|goedemiddag|goedenavond|goedendag|geachte heer mevrouw
+        geachte heer of mevrouw|geachte|alstublieft|alsjeblieft|aub|graag|bedankt|alvast bedankt
+        hartelijk dank|bij voorbaat dank|dank u|dank u wel|dank je|dank je wel|dankjewel
+        dankuwel|bedankt voor de hulp|met vriendelijke groet|met vriendelijke groeten
+        vriendelijke groeten|groeten|groetjes|mvg|fijne dag|sorry|pardon|excuses"""
+    ),
+    addressees=words(
+        "team support allemaal iedereen mensen heer meneer mevrouw klantenservice klant"
+    ),
+    fillers=words("de het een dat die van er 's even eens toch echt gewoon eigenlijk"),
+    tenses=groups(
+        """was waren had hadden werd werden
+        ben bent is zijn heb hebt heeft hebben word wordt worden|zal zult zullen"""
     ),
     openings=groups("Hallo,|Hoi,|Goedemorgen,|Goedemiddag,|Geachte heer, mevrouw,|Sorry,"),
     closings=groups("Bedankt.|Alvast bedankt!|Dank u wel.|Met vriendelijke groet|Groetjes"),

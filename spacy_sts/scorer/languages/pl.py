@@ -1,7 +1,7 @@
 """Polish. Every accent matters (sąd, sad; łaska, laska)."""
 
 from .building import units
-from .rules import Rules, groups, numbered, variants, words
+from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
 
 _ORDINALS = "pierwsz czwart piąt szóst siódm ósm dziewiąt dziesiąt".split()
 
@@ -99,6 +99,38 @@ RULES = Rules(
         wysłać/otrzymać odebrać|wpłacić wpłata/wypłacić wypłata|przyjazd/odjazd"""
     ),
     opposite_prefixes=words("/nie /de /dez /anty w/wy za/wy za/od przy/od im/eks hipo/hiper"),
+    question_words=groups(
+        """co czego czym jak{i,a,ie,iego,iej,ą} któr{y,a,e}|kiedy|gdzie|dokąd|skąd|dlaczego czemu
+        jak|ile ilu|kto kogo komu kim|czyj{,a,e}"""
+    ),
+    quantifiers=groups(
+        """wszys{tko,tkie,cy,tkich,tkim} każd{y,a,e,ego,ej,ą,ym}|niektó{re,rzy,rych} kilk{a,u}
+        mało niewiel{e,u}|dużo wiel{e,u}|większoś{ć,ci}|dowoln{y,a,e}|oba obie obaj obu|więcej
+        mniej|przynajmniej najmniej|najwyżej|zawsze|zwykle zazwyczaj przeważnie
+        często regularnie|czasami czasem niekiedy|rzadko|prawie niemal|tylko jedynie wyłącznie
+        częściowo|całkowicie zupełnie|około|dokładnie|ledwo|prawdopodobnie"""
+    ),
+    conditions=words("jeśli jeżeli gdyby chyba oprócz wyjątkiem warunkiem dopóki aż"),
+    colours=groups(
+        """czerwon{y,a,e,ą,ego,ej,ym,ych}|pomarańczow{y,a,e,ą,ego,ej,ym,ych}
+        żółt{y,a,e,ą,ego,ej,ym,ych}|zielon{y,a,e,ą,ego,ej,ym,ych}
+        fioletow{y,a,e,ą,ego,ej,ym,ych}|różow{y,a,e,ą,ego,ej,ym,ych}
+        brązow{y,a,e,ą,ego,ej,ym,ych}|czarn{y,a,e,ą,ego,ej,ym,ych}|biał{y,a,e,ą,ego,ej,ym,ych}
+        szar{y,a,e,ą,ego,ej,ym,ych}|beżow{y,a,e,ą,ego,ej,ym,ych}|srebrn{y,a,e,ą,ego,ej,ym,ych}
+        niebiesk{i,a,ie,ą,iego,iej,im,ich}"""
+    ),
+    courtesies=with_friendly_signs(
+        """cześć|hej|witam|witaj|witajcie|dzień dobry|dobry wieczór|szanowni państwo|szanowny panie
+        szanowna pani|proszę|bardzo proszę|proszę o pomoc|dziękuję|dziękuję bardzo
+        bardzo dziękuję|z góry dziękuję|dziękuję za pomoc|dzięki|wielkie dzięki|pozdrawiam
+        pozdrawiam serdecznie|pozdrowienia|z poważaniem|miłego dnia|do widzenia|przepraszam"""
+    ),
+    addressees=words("wszystkim wszystkich państwa państwu zespole serdecznie ponownie"),
+    fillers=words("że iż to no naprawdę właśnie"),
+    tenses=groups(
+        """był{,a,o,y,em,am,eś,aś} byli{,śmy} został{,a,o,y} zostali|jest{,em,eś,eśmy,eście} są
+        będ{ę,ziesz,zie,ziemy,ziecie,ą} zostan{ie,ą}"""
+    ),
     openings=groups("Cześć,|Dzień dobry,|Witam,|Szanowni Państwo,|Proszę,|Przepraszam,"),
     closings=groups("Dziękuję.|Z góry dziękuję!|Dzięki.|Pozdrawiam|Z poważaniem"),
 )

@@ -1,7 +1,7 @@
 """Portuguese. Accents matter (avó, avô; e, é), but for the diaeresis, which was abolished."""
 
 from .building import after_and, units
-from .rules import Rules, groups, numbered, variants, words
+from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
 
 _NUMBERS = numbered(
     """zero dois/duas três quatro cinco seis sete oito nove dez onze doze treze catorze/quatorze quinze
@@ -87,6 +87,35 @@ RULES = Rules(
         enviar/receber|depositar/sacar|chegada/partida|obrigatório/opcional"""
     ),
     opposite_prefixes=words("/in /im /i /ir /des /anti im/ex in/ex pré/pós hipo/hiper"),
+    question_words=groups("quê qual quais|quando|onde aonde|porquê|como|quant{o,a,os,as}|quem"),
+    quantifiers=groups(
+        """tod{o,a,os,as} tudo cada|algum{,a,as} alguns vári{os,as}|pouc{o,a,os,as}|muit{o,a,os,as}
+        maioria|qualquer quaisquer|amb{os,as}|suficiente{,s} bastante|mais|menos|sempre
+        normalmente geralmente habitualmente|frequentemente regularmente|ocasionalmente vezes
+        raramente|quase|só somente apenas exclusivamente unicamente|parcialmente
+        completamente totalmente|aproximadamente cerca|exatamente|provavelmente
+        talvez possivelmente"""
+    ),
+    conditions=words("se caso salvo exceto excepto excluindo até enquanto senão contanto"),
+    colours=groups(
+        """vermelh{o,a,os,as}|laranja|amarel{o,a,os,as}|verde{,s}|azul azuis|rox{o,a,os,as} violeta
+        rosa|marrom marrons castanh{o,a,os,as}|pret{o,a,os,as} negr{o,a,os,as}|branc{o,a,os,as}
+        cinza cinzent{o,a,os,as}|bege|pratead{o,a,os,as}|dourad{o,a,os,as}"""
+    ),
+    courtesies=with_friendly_signs(
+        """olá|oi|bom dia|boa tarde|boa noite|prezados|prezado|prezada|prezados senhores|caros
+        por favor|por gentileza|se faz favor|obrigado|obrigada|muito obrigado|muito obrigada
+        obrigado pela ajuda|obrigada pela ajuda|desde já agradeço|agradeço|grato|grata|valeu
+        atenciosamente|cumprimentos|melhores cumprimentos|cordialmente|abraço|abraços|tchau
+        desculpe|desculpa|com licença|kkk"""
+    ),
+    addressees=words("equipe equipa suporte todos pessoal gente senhor senhora senhores cliente"),
+    fillers=words("o a os as um uma uns umas que de d{o,a,os,as} realmente simplesmente"),
+    tenses=groups(
+        """era{,m} fui foi fomos foram estava{,m} esteve tinha{,m} teve havia houve
+        sou é somos são estou está estamos estão tenho tem temos têm há
+        ser{ei,á,emos,ão} estar{ei,á,ão} ter{ei,á,ão} haverá vou vai vão"""
+    ),
     openings=groups("Olá,|Oi,|Bom dia,|Boa tarde,|Prezados,|Por favor,|Desculpe,"),
     closings=groups("Obrigado.|Obrigada!|Muito obrigado.|Atenciosamente|Cumprimentos"),
 )

@@ -11,6 +11,7 @@ INTERNATIONAL_UNITS = """
     µg: mcg ug|mg|g|kg|mm|cm|m|km|ml|l|ms|s|min|h|kb|mb|gb|tb|w|kw|kwh|v|hz|khz|mhz|ghz
     milliwatt: mW|megawatt: MW|millivolt: mV|megavolt: MV|megabit: Mb
 """
+FRIENDLY_SIGNS = tuple("🙂😊☺😀😃😄😁😉🤗🙏👋👍")
 
 
 def inflected(text: str, between: str = " ") -> str:
@@ -33,6 +34,11 @@ def variants(text: str) -> tuple[str, ...]:
 def groups(text: str) -> tuple[str, ...]:
     """Split a list at its bars and line ends."""
     return tuple(filter(None, map(str.strip, inflected(text).replace("|", "\n").split("\n"))))
+
+
+def with_friendly_signs(text: str) -> tuple[str, ...]:
+    """Split a list of courtesies as `groups` does, and add those of every language."""
+    return (*groups(text), *FRIENDLY_SIGNS)
 
 
 def numbered(names: str, values: Sequence[float]) -> dict[str, float]:
@@ -96,6 +102,18 @@ class Rules:
     # Each is two or more sets of words with slashes between. Words of different sets are opposites.
     opposites: Sequence[str] = ()
     opposite_prefixes: Sequence[str] = ()  # two with a slash between, of which one may be empty
+
+    # Word classes for the policy, spelt as they are read. A group holds words of one meaning.
+    question_words: Sequence[str] = ()  # in groups
+    quantifiers: Sequence[str] = ()  # in groups: of quantity, frequency, degree and likelihood
+    conditions: Sequence[str] = ()  # words that open a condition or an exception
+    colours: Sequence[str] = ()  # in groups
+    courtesies: Sequence[str] = FRIENDLY_SIGNS  # phrases that say nothing of the matter
+    addressees: Sequence[str] = ()  # words that say nothing right after a courtesy: "hi team"
+    fillers: Sequence[str] = ()  # words that come and go with no change of meaning
+    tenses: Sequence[str] = ()  # the auxiliaries of the past, the present and the future
+    past_endings: Sequence[str] = ()
+    irregular_pasts: Sequence[str] = ()
 
     # For building a table.
     compounds: Mapping[str, str] = field(default_factory=dict)  # besides those that it finds

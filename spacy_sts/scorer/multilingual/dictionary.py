@@ -32,23 +32,37 @@ class Dictionary:
         self.classes = WordClasses(self._rules, stored_classes)
         self.find = lru_cache(REMEMBERED_WORDS)(self._find_anew)
 
+    def is_misspelling(self, word: str) -> bool:
+        """Whether a word is taken for a slip, and looked up as another."""
+        return self._meant(word) is not None
+
+    def _is_plain(self, word: str) -> bool:
+        return word.isalpha() and len(word) <= _LONGEST_WORD and not self.classes.of(word).flags
+
+    def _meant(self, word: str) -> str | None:
+        """Return the form that a misspelling stands for, or None for any other word."""
+        if word in self._forms.rows or not self._is_plain(word):
+            return None
+        if accented := self._forms.with_other_accents(word):
+            return accented
+        is_english = word.translate(self._latin) in self._english.rows
+        if is_english or len(self._compound_parts(word)) == 2:
+            return None
+        # A word that differs only in its last letter is more likely inflected than misspelt.
+        meant = self._forms.corrected(word)
+        return meant if meant and meant[:-1] != word[:-1] else None
+
     def _find_anew(self, word: str) -> Found:
-        flags, sense, listing, value = self.classes.of(word)
-        row = self._forms.rows.get(word)
-        is_plain = word.isalpha() and not flags and len(word) <= _LONGEST_WORD
-        if row is None and is_plain and (meant := self._forms.with_other_accents(word)):
+        if meant := self._meant(word):
             return self._find_anew(meant)
+        flags, sense, listing, value = self.classes.of(word)
         latin = word.translate(self._latin) or word
-        if row is None:
-            row = self._english.rows.get(latin)
+        row = self._forms.rows.get(word, self._english.rows.get(latin))
         if row is not None:
             return row, (row,), flags, sense, listing, value
 
+        is_plain = self._is_plain(word)
         known = self._compound_parts(word) if is_plain else []
-        # A word that differs only in its last letter is more likely inflected than misspelt.
-        meant = self._forms.corrected(word) if is_plain and len(known) != 2 else None
-        if meant and meant[:-1] != word[:-1]:
-            return self._find_anew(meant)
         if is_plain and not known:
             known = list(filter(None, [self._forms.with_other_ending(word)]))
         rows = [row for form in known for row in self._find_anew(form)[1]]

@@ -105,6 +105,11 @@ class MultilingualTable(WordTable):
         ]
         return self._gather(spellings, found)
 
+    def is_misspelling(self, word: str) -> bool:
+        word, _, marked = word.partition(" ")
+        lang = self.meta["lang"]
+        return self._reader((marked or "en") if lang == MIXED else lang).is_misspelling(word)
+
     def _is_false_friend(self, word: str, found: Found) -> bool:
         """Whether English has another word with this spelling, which must not pass for the same."""
         row, english, stems = found[0], self.rows.get(word, -1), self.arrays["stems"]

@@ -83,3 +83,14 @@ PARTS = "ne pas quatre vingt et un y e mil cent 1 000 500,5 14. März l' ß ё %
 def test_placed_words_are_the_same_words(lang, parts):
     text, lexicon = " ".join(parts), LEXICONS[lang]
     assert [word.text for word in lexicon.placed_words(text)] == lexicon.words(text)
+
+
+@pytest.mark.parametrize("lang", ["en", *list(LEXICONS)[:-1]])
+def test_the_policys_lists_are_spelt_as_they_are_read(lang):
+    rules = rules_for(lang)
+    lexicon = Lexicon(rules)
+    classes = [rules.question_words, rules.quantifiers, rules.conditions, rules.colours]
+    classes += [rules.addressees, rules.fillers, rules.tenses, rules.irregular_pasts]
+    listed = [*" ".join(map(" ".join, classes)).split(), *rules.courtesies]
+    assert [words for words in listed if lexicon.words(words) != words.split()] == []
+    assert len(rules.tenses) == 3
