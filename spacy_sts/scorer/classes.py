@@ -10,15 +10,19 @@ import numpy as np
 from rapidfuzz.distance import Postfix
 
 from . import words as kind
+from .languages.notation import Notation, notation_of
 from .languages.rules import Rules
-from .text.lexicon import unit_spellings
+from .text.atoms import DOUBT
+from .text.values import ROMAN
 from .wordpiece import fold
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?")
+_DOUBTFUL = re.compile(rf"-?\d+[.,]\d+{re.escape(DOUBT)}")
 _TIME = re.compile(r"(\d\d):(\d\d)(?::\d\d)?")
 _CODE = re.compile(r"(?=.*[a-z])(?=.*[-+#\d]).*|.+\...+", re.IGNORECASE | re.ASCII)
-_OPERATORS = [*"+*/^<>=≤≥≠≈±¬→←", "==", "&&", "||", *("*" * n for n in range(2, 11))]
-_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
+_OPERATORS = [*"+*/^:()<>=≤≥≠≈±¬→←", "==", "&&", "||", *("*" * n for n in range(2, 11))]
+_FIRST_UNIT = 100  # the senses of units begin past those of modals and pronouns
+_BOXES = "☐☑☒✓✗"
 _FIRST_DAY = 20  # the values of the days begin past those of the months
 
 
@@ -58,8 +62,10 @@ class WordClasses:
         for bit, words in enumerate(lists):
             self._add(words, 1 << bit)
         self._add(_OPERATORS, kind.OPERATOR)
-        self._add_values(rules)
-        self._add_senses(rules)
+        self._add(_BOXES, kind.CODE)
+        self._notation = notation_of(rules)
+        self._add_values(rules, self._notation)
+        self._add_senses(rules, self._notation)
 
         opposites = [
             pair
@@ -82,32 +88,34 @@ class WordClasses:
             known = self._known.get(word, _ORDINARY)
             self._known[word] = known._replace(flags=known.flags | flags, **fields)  # type: ignore[arg-type]
 
-    def _add_values(self, rules: Rules) -> None:
+    def _add_values(self, rules: Rules, notation: Notation) -> None:
         self._add([chr(code) for code in range(ord("a"), ord("z") + 1)], kind.LETTER)
         self._add(
             [letter for letter in rules.latin if letter not in rules.prepositions], kind.LETTER
         )
-        for value, numeral in enumerate(_ROMAN, 1):
+        for value, numeral in enumerate(ROMAN, 1):
             self._add([numeral], kind.CODE if len(numeral) > 1 else 0, value=value)
-        days = {name: _FIRST_DAY + i for i, day in enumerate(rules.days) for name in day.split("/")}
+        days = {name: _FIRST_DAY + number for name, number in notation.days.items()}
+        # Other languages have too many words that are spelt like a month's abbreviation.
+        short_months = {} if notation.cldr.day_first else notation.short_months
         for flag, values in (
-            (kind.QUANTITY, {**rules.magnitudes, **rules.ordinals, **rules.quantities}),
-            (kind.DATE, {**rules.months, **days}),
+            (kind.QUANTITY, {**notation.magnitudes, **rules.ordinals, **rules.quantities}),
+            (kind.DATE, {**short_months, **notation.months, **days}),
             (kind.TIME, rules.times),
         ):
             for word, number in values.items():
                 self._add([word], flag, value=number)
 
-    def _add_senses(self, rules: Rules) -> None:
-        spellings = unit_spellings(rules)
-        units = [line.partition(":")[0].split() for line in rules.units]
-        units = [[s for s, name in spellings.items() if name in names] for names in units]
+    def _add_senses(self, rules: Rules, notation: Notation) -> None:
         modals = [line.split() for line in rules.modals] or [[]] * kind.FUTURE
         pronouns = [forms.split("/") for forms in rules.pronouns]
-        groups = [(kind.MODAL, modals), (kind.PRONOUN, pronouns), (kind.UNIT, units)]
+        groups = [(kind.MODAL, modals), (kind.PRONOUN, pronouns)]
         senses = ((flag, words) for flag, lines in groups for words in lines)
         for sense, (flag, words) in enumerate(senses, kind.DUTY):
             self._add(words, flag, sense=sense)
+        for word, unit in notation.units.relatives():
+            if word not in notation.small_words:
+                self._add([word], kind.UNIT, sense=_FIRST_UNIT + unit.number)
 
     def _pair_matrix(self, pairs: Sequence[Sequence[str]], count: int) -> np.ndarray:
         matrix = np.zeros((count + 1, count + 1), bool)
@@ -119,6 +127,12 @@ class WordClasses:
         """Return the words that have a class, or stand in one of the rules' pairs."""
         return list(self._known)
 
+    def stand_ins(self, word: str) -> list[str]:
+        """Return the words whose vectors sum to that of a word which the reading makes up."""
+        if _DOUBTFUL.fullmatch(word):
+            return re.findall(r"\d+", word)
+        return self._notation.stand_ins.get(word, [])
+
     def of(self, word: str) -> WordClass:
         """Return the class of one word."""
         known = self._known.get(word, _ORDINARY)
@@ -127,6 +141,8 @@ class WordClasses:
             return known if is_final else self._known.get(fold(word), known)
         if _NUMBER.fullmatch(word):
             return known._replace(flags=known.flags | kind.NUMBER, value=float(word[:30]))
+        if _DOUBTFUL.fullmatch(word):
+            return WordClass(kind.NUMBER)
         if time := _TIME.fullmatch(word):
             return WordClass(kind.TIME, value=int(time[1]) + int(time[2]) / 100)
         if ordinal := self._ordinal.fullmatch(word):

@@ -18,10 +18,11 @@ from ..storage.strings import unpack_strings
 from .classes import WordClasses
 from .gathering import Entries, gather
 from .languages import rules_for
+from .text.accents import Accents
 from .text.lexicon import Lexicon
 from .typos import Speller
 from .wordpiece import MAX_WORD, fold, split_word
-from .words import CODE, LOOKALIKE, UNKNOWN, Relations, Words
+from .words import CODE, LOOKALIKE, UNIT, UNKNOWN, Relations, Words
 
 _LEAST_COUNT_TO_BE_MEANT = 5  # rarer entries are often misspellings themselves
 REMEMBERED_WORDS = 50_000
@@ -48,7 +49,16 @@ class WordTable(StoredModel):
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(rules_for(self.meta["lang"]), self.meta.get("compounds"))
+        rules = rules_for(self.meta["lang"])
+        accents = None if rules.folds_accents else Accents(rules, self._accented, self._count)
+        return Lexicon(rules, self.meta.get("compounds"), accents)
+
+    def _accented(self) -> list[str]:
+        rarest_first = np.argsort(self.arrays["counts"], kind="stable").tolist()
+        return [self.entries[row] for row in rarest_first if not self.entries[row].isascii()]
+
+    def _count(self, word: str) -> float:
+        return float(self.arrays["counts"][self.rows[word]]) if word in self.rows else 0.0
 
     @cached_property
     def classes(self) -> WordClasses:
@@ -128,13 +138,14 @@ class WordTable(StoredModel):
         word_class, entry = self.classes.of(word), self.rows.get(word, -1)
         if entry >= 0:
             return entry, (entry,), *word_class
+        if stand_ins := self.classes.stand_ins(word):
+            return *summed(map(self._find_anew, stand_ins)), *word_class
         if meant := self._meant(word):
             return self._find_anew(meant)
         flags, *rest = word_class
         if word in self.lookalikes:
             flags |= LOOKALIKE
-        is_value = word[-1].isdigit() and not flags & CODE
-        return -1, self.pieces(word), flags | (0 if is_value else UNKNOWN), *rest  # type: ignore[return-value]
+        return -1, self.pieces(word), without_entry(word, flags), *rest  # type: ignore[return-value]
 
     def _meant(self, word: str) -> str | None:
         """Return the entry that a misspelling stands for, or None for any other word."""
@@ -174,6 +185,18 @@ class WordTable(StoredModel):
         return found
 
 
+def summed(parts: Iterable[Found]) -> tuple[int, list[int]]:
+    """Return the entry and the rows of a word that stands for others. Several have no entry."""
+    first, *others = parts
+    return -1 if others else first[0], [row for part in (first, *others) for row in part[1]]
+
+
+def without_entry(word: str, flags: int) -> int:
+    """Return the flags of a word that has no entry. It is unknown, unless it is a value or a unit."""
+    is_value = word[-1].isdigit() and not flags & CODE
+    return flags if is_value or flags & UNIT else flags | UNKNOWN
+
+
 def frequency_feature(per_million: np.ndarray) -> np.ndarray:
     """Put frequencies on a scale on which the commonest words, a few in a hundred, are about 1."""
     return (np.log1p(5 * per_million) / 10).astype(np.float32)
@@ -182,6 +205,7 @@ def frequency_feature(per_million: np.ndarray) -> np.ndarray:
 def word_pieces(word: str, rows: dict[str, int], is_code: bool) -> list[int]:
     """Split a word into entries. A code is split at its digits and signs first."""
     if is_code:
+        word = word.removeprefix("http://")  # which says nothing of what an address is about
         return [
             row for part in _RUNS.findall(word[:MAX_WORD].lower()) for row in split_word(part, rows)
         ]

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..batch import Batch
-from ..text.chunks import Atom
+from ..text.atoms import Atom
 from .tokens import AlignedWord, Alignment, tokens_of
 
 

@@ -2,40 +2,6 @@
 
 from collections.abc import Callable, Mapping
 
-from .en import RULES as ENGLISH
-from .rules import groups, words
-
-# English spellings of units that other languages do not use, or that are words of theirs.
-_ENGLISH_ONLY = words(
-    """pct deg gm kgs kms lbs mi ft yd yds ltr gal tsp tbsp secs mins hr hrs wk wks mo mos yr yrs
-    sec " '"""
-)
-_CUSTOMARY = words("pints quarts cups knots quarterly fortnight acres yards bits decades centuries")
-
-
-def units(translations: str, *, never: str = "") -> tuple[str, ...]:
-    """Return a language's `Rules.units`, line for line as in English, so that senses are shared.
-
-    translations: each is a unit's first English name, an equals sign, and a line of `Rules.units`.
-    never: the symbols that are words of the language.
-    International symbols are added. After a number, every spelling is read as the first name.
-    """
-    own = dict(line.split("=") for line in groups(translations))
-    barred, lines = {*_ENGLISH_ONLY, *never.split()}, []
-    for line in ENGLISH.units:
-        names, _, abbreviations = (part.split() for part in line.partition(":"))
-        symbols = [*(name for name in names if len(name) == 1), *abbreviations]
-        if names[0] in own:
-            names, _, abbreviations = (part.split() for part in own.pop(names[0]).partition(":"))
-            symbols += [*names, *abbreviations]
-        elif names[0] in _CUSTOMARY:
-            lines.append("")
-            continue
-        kept = ([word for word in some if word not in barred] for some in (names, symbols))
-        lines.append(": ".join(map(" ".join, kept)))
-    assert not own, f"English has no unit called {', '.join(own)}."
-    return tuple(lines)
-
 
 def after_and(conjunction: str, numbers: Mapping[str, float], below: int) -> dict[str, float]:
     """Return the numbers that may go on from a larger one with "and": "treinta y dos"."""

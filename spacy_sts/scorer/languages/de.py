@@ -1,7 +1,7 @@
 """German. Umlauts matter (schön, schon), and ß is read as ss."""
 
-from .building import solid_numbers, units
-from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
+from .building import solid_numbers
+from .rules import Rules, connectives, groups, keyed, numbered, variants, with_friendly_signs, words
 
 _SMALL = numbered(
     """null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn
@@ -12,13 +12,11 @@ _SMALL = numbered(
 _ORDINALS = "erst zweit dritt viert fünft sechst siebt acht neunt zehnt elft zwölft".split()
 
 RULES = Rules(
+    locales=words("de de_AT"),
     letters={"ß": "ss"},
-    phrases={"grad c": "grad celsius", "grad f": "grad fahrenheit"},
     joints=("", "s", "n", "es", "en", "e"),
-    decimal_mark=",",
-    thousands_mark=".",
-    spaced_thousands=True,
-    day_first=True,
+    accent_odds=50,
+    digraphs={"ä": "ae", "ö": "oe", "ü": "ue"},
     numbers=solid_numbers(
         _SMALL,
         join=lambda tens, unit: f"{unit}und{tens}",
@@ -26,39 +24,36 @@ RULES = Rules(
         hundred="hundert",
         thousand="tausend",
     ),
-    magnitudes=numbered(
-        "dutzend hundert tausend million{,en}/mio milliarde{,n}/mrd billion{,en}",
-        [12, 1e2, 1e3, 1e6, 1e9, 1e12],
-    ),
+    magnitudes=numbered("dutzend hundert", [12, 1e2]),
+    short_magnitudes=numbered("tsd", [1e3]),
     bare_magnitudes=True,
     ordinals=numbered(" ".join(f"{stem}e{{,r,s,n,m}}" for stem in _ORDINALS), range(1, 13)),
     quantities=numbered(
         "viertel halb{,e,en,es,er}/hälfte ein{,e,en,em,er,es,mal} zweimal/doppelt dreimal viermal",
         [0.25, 0.5, 1, 2, 3, 4],
     ),
-    connectives={
-        **dict.fromkeys(words("ein{,e,er}"), "a"),
-        **{"minus": "minus", "pro": "per", "komma": "point", "uhr": "o'clock"},
-    },
-    units=units(
-        """dollars=dollar{,s}|euros=euro{,s}|cents=cent{,s}|percent=prozent: %|degrees=grad: °
-        micrograms=mikrogramm|milligrams=milligramm|grams=gramm|kilograms=kilo{gramm,,s}
-        tons=tonne{n,}: t|pounds=pfund|millimeters=millimeter{,n}|centimeters=zentimeter{,n}
-        meters=meter{,n}|kilometers=kilometer{,n}|inches=zoll|miles=meile{n,}|hectares=hektar
-        milliliters=milliliter{,n}|liters=liter{,n}|teaspoons=teelöffel: tl
-        tablespoons=esslöffel: el|seconds=sekunde{n,}: sek|minutes=minute{n,}
-        hours=stunde{n,} stündlich: std|days=tag{e,,en,es} täglich|weeks=woche{n,} wöchentlich
-        months=monat{e,,en,s,lich}|years=jahr{e,,en,es} jährlich|calories=kalorien"""
+    connectives=connectives(
+        """a=ein{,e,er,en,em,es}|plus=und|half=halb{e,en,es,er}|point=komma|minus=minus
+        per=pro je am im|range_=bis oder und|is_=ist war sind beträgt betrug
+        on=am der den dem vom zum bis ab|at=um gegen|oclock=uhr|hours=h"""
     ),
-    months=numbered(
-        """januar/jänner/jan februar/feb märz april/apr mai juni juli august/aug september/sep/sept
-        oktober/okt november/nov dezember/dez""",
-        range(1, 13),
+    units=keyed(
+        """USD=dollar{,s}|EUR=euros|JPY=yen|CHF=franken|RUB=rubel|PLN=złoty|cent=cent{,s}
+        celsius=celsius|fahrenheit=fahrenheit|kilogram=kilo{,s}|millimeter=millimetern
+        centimeter=zentimetern|meter=metern|kilometer=kilometern|square-meter=quadratmetern: qm
+        milliliter=millilitern|liter=litern|second=: sek.|day=tage{n,s} kalendertag{e,en,}
+        month=monate{n,s} monats|year=jahre{n,s}|decade=jahrzehnten
+        business-day=werktag{e,en,} arbeitstag{e,en,}"""
     ),
-    days=variants(
-        """montag{,s} dienstag{,s} mittwoch{,s} donnerstag{,s} freitag{,s} samstag{,s}/sonnabend
-        sonntag{,s} gestern heute morgen übermorgen vorgestern"""
+    rates=keyed("hour=stündlich|day=täglich|week=wöchentlich|month=monatlich|year=jährlich"),
+    labels=words(
+        """typ phase stadium stufe klasse teil kapitel band abschnitt artikel anlage anhang
+        kategorie gruppe wohnung raum zimmer platz grösse bewertung"""
     ),
+    weekdays=numbered(
+        "montags dienstags mittwochs donnerstags freitags samstags/sonnabend sonntags", range(7)
+    ),
+    relative_days=variants("gestern heute morgen übermorgen vorgestern"),
     times={"mittag": 12, "mitternacht": 0},
     negation=words(
         "nicht kein{,e,en,em,er,es,erlei} nie niemals nichts niemand{,en,em} ohne weder"

@@ -1,12 +1,13 @@
 """English."""
 
-from .rules import Rules, groups, numbered, with_friendly_signs, words
+from .rules import Rules, connectives, groups, keyed, numbered, variants, with_friendly_signs, words
 
 _NEGATED_VERBS = words(
     "do does did is are was were has have had could should would must need might"
 )
 
 RULES = Rules(
+    locales=words("en en_GB en_IN"),
     folds_accents=True,
     spellings={
         # People leave out apostrophes. "were", "well", "ill" and "id" are words of their own.
@@ -26,21 +27,15 @@ RULES = Rules(
         **{"n't": "not", "'m": "am", "'re": "are", "'ve": "have"},
         **{"'ll": "will", "'d": "would", "'s": "'s"},
     },
-    phrases={
-        "per cent": "percent",
-        "degrees c": "degrees celsius",
-        "degrees f": "degrees fahrenheit",
-    },
+    phrases={"per cent": "percent"},
     numbers=numbered(
         """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
         fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty
         ninety""",
         [*range(20), *range(20, 100, 10)],
     ),
-    magnitudes=numbered(
-        "dozen hundred thousand lakh million/mn/mln crore billion/bn/bln trillion/tn",
-        [12, 1e2, 1e3, 1e5, 1e6, 1e7, 1e9, 1e12],
-    ),
+    magnitudes=numbered("dozen hundred lakh{,s}/lac{,s} crore{,s}", [12, 1e2, 1e5, 1e7]),
+    short_magnitudes=numbered("mn/mln bln", [1e6, 1e9]),
     ordinals=numbered(
         """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
         thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth
@@ -51,46 +46,41 @@ RULES = Rules(
     quantities=numbered(
         "quarter half once/single twice/double thrice/triple", [0.25, 0.5, 1, 2, 3]
     ),
-    connectives={
-        **{word: word for word in words("a and half minus of per point the am pm")},
-        **{"negative": "minus", "oclock": "o'clock"},
-    },
-    units=groups(
-        """dollars dollar bucks: $ usd|euros euro: € eur|yen: ¥ jpy|rupees rupee: ₹ inr|cents cent: ¢
-        sterling: gbp|cad|aud|chf|yuan: cny|percent: pct|degrees degree: deg
-        celsius centigrade|fahrenheit|kelvin
-        micrograms microgram: μg mcg ug|milligrams milligram: mg|grams gram g: gm
-        kilograms kilogram kilos kilo: kg kgs|tons ton tonnes tonne|ounces ounce: oz
-        pounds pound: £ lb lbs|nanograms: ng|iu|mmol|millimolar: mM
-        nanometers nanometres: nm|micrometers micrometres microns: μm
-        millimeters millimetres millimeter millimetre: mm|centimeters centimetres centimeter: cm
-        meters metres meter metre m|kilometers kilometres kilometer kilometre: km kms
-        inches inch: "|feet foot: ft '|yards yard: yd yds|miles mile: mi|acres acre|hectares hectare
-        microliters microlitres: μl|milliliters millilitres milliliter: ml cc|deciliters: dl
-        liters litres liter litre l: ltr|gallons gallon: gal|pints pint|quarts quart|cups cup
-        teaspoons teaspoon: tsp|tablespoons tablespoon: tbsp|mph|kph: kmh|knots|rpm
-        nanoseconds: ns|microseconds: μs|milliseconds millisecond: ms|seconds second s: sec secs
-        minutes minute: min mins|hours hour hourly h: hr hrs|days day daily|weeks week weekly: wk wks
-        months month monthly: mo mos|years year yearly annually annual annum: yr yrs
-        quarterly|fortnight fortnightly|decades decade|centuries century
-        bits bit|bytes byte|kilobytes kilobyte: kb|megabytes megabyte: mb|gigabytes gigabyte: gb
-        terabytes terabyte: tb|kilobits: Kb|megabits: Mb|gigabits: Gb|kbps|mbps|gbps|mbyteps: MBps
-        milliwatts: mW|watts watt w|kilowatts kilowatt: kw|megawatts megawatt: mw|gigawatts: gw
-        kwh|mwh|milliwatthours: mWh|millivolts: mV|volts volt v|kilovolts: kv|megavolts: MV
-        milliamps: mA|amps amp amperes|mah|milliohms: mΩ|ohms ohm: ω|megaohms: MΩ
-        millihertz: mHz|hertz: hz|kilohertz: khz|megahertz: mhz|gigahertz: ghz
-        millipascals: mPa|kpa|mpa|psi|millijoules: mJ|joules|kj|mj|calories: cal kcal|px|pt|dpi"""
+    connectives=connectives(
+        """a=a an|the=the|and_=and|plus=and|half=half|point=point|minus=minus negative|of=of
+        per=per a an|range_=to or and|is_=is was are were of
+        counting=in within for after than about over under nearly almost take takes took last lasts lasted wait waited weigh weighs is was ago later
+        weighing=weigh{,s,ed,ing,t} heavy heavier overweight lighter
+        paying=cost{,s} price{,d} pay{,s} paid fee{,s} charge{,d,s} refund{,ed} owe{,s,d} worth spent
+        on=on|at=at|oclock=oclock|hours=h|version=version ver"""
     ),
-    months=numbered(
-        """january/jan february/feb march/mar april/apr may june/jun july/jul august/aug
-        september/sep/sept october/oct november/nov december/dec""",
-        range(1, 13),
+    units=keyed(
+        """USD=dollar{s,} bucks|GBP=pounds_sterling|JPY=yen|CNY=yuan|INR=rupee{s,}
+        RUB=ruble{s,} rouble{s,}|PLN=zloty{s,}|CHF=franc{s,}|cent=cent{s,}|percent=per_cent: pct
+        celsius=celsius centigrade degrees_centigrade|fahrenheit=fahrenheit|kelvin=kelvin
+        gram=: gm|kilogram=kilo{s,}: kgs|tonne=tonne{s,}|imperial-ton=ton{s,}
+        micrometer=micron{s,}|kilometer=: kms|inch=: "|foot=: '|yard=: yds|liter=: ltr
+        square-foot=: sqft
+        square-meter=: sqm sq_m
+        second=: secs|minute=: mins|hour=: hrs|day=calendar_day{s,}
+        month=: mo mos|business-day=business_day{s,} working_day{s,} work_day{s,}|ampere=amp{s,}
+        watt-hour=watt_hour{s,}|ampere-hour=amp_hour{s,}
+        international-unit=international_unit{s,}"""
     ),
-    days=words(
-        """monday/mondays/mon tuesday/tuesdays/tue/tues wednesday/wednesdays/wed
-        thursday/thursdays/thu/thurs friday/fridays/fri saturday/saturdays/sat sunday/sundays/sun
-        yesterday today/tonight tomorrow"""
+    rates=keyed(
+        """hour=hourly|day=daily|week=weekly|fortnight=fortnightly|month=monthly
+        year=yearly annually annual annum"""
     ),
+    wordlike_symbols=words("t"),
+    labels=words(
+        """type phase stage grade class level tier part chapter volume section article title
+        schedule annex appendix act war series category group apartment apt flat unit suite room
+        seat gate row floor size rating rated score"""
+    ),
+    weekdays=numbered(
+        "mondays tuesdays wednesdays/wed thursdays fridays saturdays/sat sundays/sun", range(7)
+    ),
+    relative_days=variants("yesterday today/tonight tomorrow"),
     times={"noon": 12, "midday": 12, "midnight": 0},
     negation=words("not no non never none nobody nothing nowhere neither nor without unable"),
     determiner=words("a an the this these those my your his her its our their some"),

@@ -1,7 +1,7 @@
 """Spanish. Every accent matters (año, ano; sí, si)."""
 
-from .building import after_and, units
-from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
+from .building import after_and
+from .rules import Rules, connectives, groups, keyed, numbered, variants, with_friendly_signs, words
 
 _NUMBERS = numbered(
     """cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince
@@ -13,13 +13,16 @@ _NUMBERS = numbered(
 )
 
 RULES = Rules(
-    phrases={"por ciento": "%", "grados c": "grados celsius", "grados f": "grados fahrenheit"},
-    decimal_mark=",",
-    thousands_mark=".",
-    spaced_thousands=True,
-    day_first=True,
+    locales=words("es es_MX"),
+    phrases={"por ciento": "%"},
+    accent_odds=2,
+    accented_endings=words("ó é ará"),
+    unaccented_words=words(
+        """ano campana{,s} cana{,s} una{,s} mono{,s} sonar perdida{,s} seria{,s} sabia secretaria
+        continua ingles"""
+    ),
     numbers={**_NUMBERS, **after_and("y", {**_NUMBERS, "un": 1, "una": 1}, 10)},
-    magnitudes=numbered("docena{,s} mil millón/millones billón/billones", [12, 1e3, 1e6, 1e12]),
+    magnitudes=numbered("docena{,s}", [12]),
     bare_magnitudes=True,
     ordinals=numbered(
         """primer{,o,a,os,as} segund{o,a} tercer{,o,a} cuart{o,a} quint{o,a} sext{o,a} séptim{o,a}
@@ -27,24 +30,25 @@ RULES = Rules(
         range(1, 11),
     ),
     quantities=numbered("mitad/media un{,a} doble triple", [0.5, 1, 2, 3]),
-    connectives={"un": "a", "una": "a", "de": "of", "por": "per", "coma": "point"},
-    units=units(
-        """dollars=dólares dólar|euros=euro{s,}|cents=céntimo{s,} centavo{s,}|percent=%
-        degrees=grado{s,}: °|celsius=celsius centígrados|micrograms=microgramo{s,}
-        milligrams=miligramo{s,}|grams=gramo{s,}: gr|kilograms=kilo{gramos,gramo,s,}
-        tons=tonelada{s,}|pounds=libra{s,}|millimeters=milímetro{s,}|centimeters=centímetro{s,}
-        meters=metro{s,}|kilometers=kilómetro{s,}|inches=pulgada{s,}|miles=milla{s,}
-        hectares=hectárea{s,}|milliliters=mililitro{s,}|liters=litro{s,}|teaspoons=cucharadita{s,}
-        tablespoons=cucharada{s,}|seconds=segundo{s,}: seg|minutes=minuto{s,}|hours=hora{s,}
-        days=día{s,} diariamente|weeks=semana{s,,l,les}|months=mes{es,} mensual{,es}
-        years=año{s,} anual{,es}|watts=vatio{s,}|volts=voltio{s,}|calories=caloría{s,}"""
+    connectives=connectives(
+        """a=un una|plus=y con|half=media medio|point=coma|of=de del|per=por al|range_=a o y
+        is_=es era fue son de|on=el del al|at=a_las a_la sobre_las hacia_las de_las hasta_las
+        hours=h hs hrs horas|version=versión version"""
     ),
-    months=numbered(
-        """enero febrero marzo abril mayo junio julio agosto septiembre/setiembre octubre noviembre
-        diciembre""",
-        range(1, 13),
+    units=keyed(
+        """USD=dólares dólar|JPY=yen{es,}|CHF=franco{s,}|RUB=rublo{s,}|cent=céntimo{s,} centavo{s,}
+        percent=%|celsius=celsius centígrados grados_centígrados|fahrenheit=fahrenheit|gram=: gr
+        kilogram=kilo{s,}|second=: seg|hour=: hs hrs|day=días_naturales
+        business-day=días_hábiles día_hábil días_laborables día_laborable"""
     ),
-    days=variants("lunes martes miércoles jueves viernes sábado{,s} domingo{,s} ayer hoy mañana"),
+    rates=keyed("day=diariamente|week=semanal{,es}|month=mensual{,es}|year=anual{,es}"),
+    labels=words(
+        """tipo fase etapa estadio clase nivel parte capítulo tomo sección artículo título anexo
+        siglo categoría grupo piso apartamento sala asiento talla valoración calificación"""
+    ),
+    months=numbered("setiembre", [9]),
+    weekdays=numbered("sábados domingos", [5, 6]),
+    relative_days=variants("ayer hoy mañana"),
     times={"mediodía": 12, "medianoche": 0},
     negation=words("no nunca jamás nada nadie ningún ningun{o,a} ni sin tampoco"),
     function=words(

@@ -1,7 +1,6 @@
 """French. Accents matter (ou, où; sur, sûr), but for the circumflex on i, which is optional."""
 
-from .building import units
-from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
+from .rules import Rules, connectives, groups, keyed, numbered, variants, with_friendly_signs, words
 
 _TEENS = numbered("dix onze douze treize quatorze quinze seize", range(10, 17))
 _NUMBERS = {
@@ -16,21 +15,20 @@ _NUMBERS = {
 }
 
 RULES = Rules(
+    locales=words("fr fr_CA"),
     letters={"œ": "oe", "æ": "ae", "î": "i"},
     spellings={"aujourd'hui": "aujourdhui"},
     elisions={
         **{word[0]: word for word in words("ce de je le me ne se te")},
         **{word[:-1]: word for word in words("que jusque lorsque puisque quelque")},
     },
-    phrases={"pour cent": "%", "degrés c": "degrés celsius", "degrés f": "degrés fahrenheit"},
-    decimal_mark=",",
-    thousands_mark=".",
-    spaced_thousands=True,
-    day_first=True,
+    phrases={"pour cent": "%"},
+    accent_odds=3,
+    accented_endings=words("é és"),
+    unaccented_words=words("tache{,s} cote{,s} foret mais jeune pecheur"),
     numbers=_NUMBERS,
-    magnitudes=numbered(
-        "douzaine{,s} cent{,s} mille million{,s} milliard{,s}", [12, 1e2, 1e3, 1e6, 1e9]
-    ),
+    magnitudes=numbered("douzaine{,s} cent{,s}", [12, 1e2]),
+    short_magnitudes=numbered("mds/mrd", [1e9]),
     bare_magnitudes=True,
     ordinals=numbered(
         """première/premier second/deuxième troisième quatrième cinquième sixième septième huitième
@@ -39,25 +37,23 @@ RULES = Rules(
     ),
     ordinal_endings=words("er re e"),
     quantities=numbered("quart demi{,e}/moitié un{,e} double triple", [0.25, 0.5, 1, 2, 3]),
-    connectives={"un": "a", "une": "a", "par": "per", "virgule": "point"},
-    units=units(
-        """dollars=dollar{s,}|euros=euro{s,}|cents=centime{s,}|percent=% pourcent{,s}
-        degrees=degré{s,}: °|micrograms=microgramme{s,}|milligrams=milligramme{s,}|grams=gramme{s,}
-        kilograms=kilo{grammes,gramme,s,}|tons=tonne{s,}|millimeters=millimètre{s,}
-        centimeters=centimètre{s,}|meters=mètre{s,}|kilometers=kilomètre{s,}|inches=pouce{s,}
-        feet=pieds|milliliters=millilitre{s,}|liters=litre{s,}|seconds=seconde{s,}
-        minutes=minute{s,}: mn|hours=heure{s,}|days=jour{s,}|weeks=semaine{s,} hebdomadaire
-        months=mois mensuel{,le}|years=an{s,,née,nées,nuel,nuelle}|kilobytes=kilooctets: ko
-        megabytes=mégaoctets|gigabytes=gigaoctets: go|terabytes=téraoctets: to"""
+    connectives=connectives(
+        """a=un une|plus=et|half=demi{,e}|point=virgule|of=de|per=par|range_=à a ou et
+        is_=est était sont de|on=le du au|at=à a vers dès|ago=y_a|hours=h heure{,s}"""
     ),
-    months=numbered(
-        "janvier février mars avril mai juin juillet août/aout septembre octobre novembre décembre",
-        range(1, 13),
+    units=keyed(
+        """USD=dollar{s,}|JPY=yen{s,}|CHF=franc{s,}|RUB=rouble{s,}|cent=centime{s,}
+        percent=% pourcent{,s}|celsius=celsius|fahrenheit=fahrenheit|kilogram=kilo{s,}
+        minute=: mn|day=jours_calendaires|year=année{s,}
+        business-day=jours_ouvr{és,ables} jour_ouvr{é,able}"""
     ),
-    days=variants(
-        """lundi{,s} mardi{,s} mercredi{,s} jeudi{,s} vendredi{,s} samedi{,s} dimanche{,s} hier
-        aujourdhui demain"""
+    rates=keyed("week=hebdomadaire|month=mensuel{,le}|year=annuel{,le}"),
+    labels=words(
+        """type phase stade classe niveau partie chapitre tome section article titre annexe
+        catégorie groupe appartement salle chambre siège taille note"""
     ),
+    weekdays=numbered("lundis mardis mercredis jeudis vendredis samedis dimanches", range(7)),
+    relative_days=variants("hier aujourdhui demain"),
     times={"midi": 12, "minuit": 0},
     negation=words("ne pas non jamais rien aucun{,e} ni sans guère"),
     function=words(
@@ -77,6 +73,15 @@ RULES = Rules(
         interdit{,e} sauf cesse cessé problème{,s} oublié vide panne attends 0"""
     ),
     negation_particles=words("ne"),
+    weak_negations=words("plus personne"),
+    ungraded_verbs=words(
+        """marche{,nt} fonctionne{,nt} peu{x,t,vent} arrive{,nt} sai{s,t} suis est sont ai as a ont
+        répond{,ent} démarre allume ouvre existe{,nt} reçois trouve vois voit charge connecte
+        affiche apparait veu{x,t} faut reste souviens passe"""
+    ),
+    comparing=words("de des du que ou et"),
+    denying=groups("du tout"),
+    restrictions={"que": "seulement"},
     idle_negations=groups("ou pas|ou non|non seulement|pas seulement|pourquoi pas|sans doute"),
     symmetric=words("et ou ni avec près + * ="),
     prepositions=words(

@@ -1,7 +1,7 @@
 """Italian. An accent matters (e, è), and its slant does not (perché, perchè)."""
 
-from .building import solid_numbers, units
-from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
+from .building import solid_numbers
+from .rules import Rules, connectives, groups, keyed, numbered, variants, with_friendly_signs, words
 
 _SMALL = numbered(
     """zero uno due tre quattro cinque sei sette otto nove dieci undici dodici tredici quattordici
@@ -19,24 +19,22 @@ _NUMBERS = solid_numbers(
 )
 
 RULES = Rules(
+    locales=words("it"),
     letters={"é": "è", "í": "ì", "ó": "ò", "ú": "ù", "á": "à"},
     elisions={
         **{f"{start}ll": f"{start}llo" for start in words("a da de ne su")},
         **{"l": "lo", "un": "una", "d": "di", "c": "ci", "quest": "questo", "nessun": "nessuna"},
     },
-    phrases={"per cento": "%", "gradi c": "gradi celsius", "gradi f": "gradi fahrenheit"},
-    decimal_mark=",",
-    thousands_mark=".",
-    spaced_thousands=True,
-    day_first=True,
+    phrases={"per cento": "%"},
+    accent_odds=3,
+    accented_endings=words("ò"),
+    unaccented_words=words("meta"),
     numbers={
         # "Uno" is also an article, and "sei" is "you are". They keep their spelling, as quantities.
         **{name: n for name, n in _NUMBERS.items() if name not in ("uno", "sei")},
         **{f"{name[:-1]}è": n for name, n in _NUMBERS.items() if n > 20 and name.endswith("tre")},
     },
-    magnitudes=numbered(
-        "dozzin{a,e} cento mille/mila milion{e,i}/mln miliard{o,i}/mld", [12, 1e2, 1e3, 1e6, 1e9]
-    ),
+    magnitudes=numbered("dozzin{a,e} cento", [12, 1e2]),
     bare_magnitudes=True,
     ordinals=numbered(
         """prim{o,i} second{o,a} terz{o,a} quart{o,a} quint{o,a} sest{o,a} settim{o,a} ottav{o,a}
@@ -44,22 +42,23 @@ RULES = Rules(
         range(1, 11),
     ),
     quantities=numbered("mezz{o,a}/metà un{,o,a} doppi{o,a} tripl{o,a} sei", [0.5, 1, 2, 3, 6]),
-    connectives={"un": "a", "una": "a", "per": "per", "virgola": "point"},
-    units=units(
-        """dollars=dollar{i,o}|euros=euro|cents=centesim{i,o}|percent=% percento|degrees=grad{i,o}: °
-        celsius=celsius centigradi|micrograms=microgramm{i,o}|milligrams=milligramm{i,o}
-        grams=gramm{i,o}: gr|kilograms=chil{ogrammi,ogrammo,i,o}|tons=tonnellat{e,a}|pounds=sterlin{e,a}
-        millimeters=millimetr{i,o}|centimeters=centimetr{i,o}|meters=metr{i,o}|kilometers=chilometr{i,o}
-        inches=pollic{i,e}|miles=migli{a,o}|hectares=ettar{i,o}|milliliters=millilitr{i,o}
-        liters=litr{i,o}|teaspoons=cucchiain{i,o}|tablespoons=cucchia{i,io}|seconds=secondi
-        minutes=minut{i,o}|hours=or{e,a}|days=giorn{i,o}|weeks=settiman{e,a,ale}|months=mes{i,e} mensile
-        years=ann{i,o,uale}"""
+    connectives=connectives(
+        """a=un una|plus=e|half=mezz{,o,a}|point=virgola|of=di|per=per al allo alla|range_=a o e
+        is_=è era sono di|on=il dal al del|at=alle dalle ore|hours=h|version=versione"""
     ),
-    months=numbered(
-        "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
-        range(1, 13),
+    units=keyed(
+        """USD=dollar{i,o}|GBP=sterlin{e,a}|JPY=yen|CHF=franchi|RUB=rubl{i,o}|cent=centesim{i,o}
+        percent=% per_cento|celsius=celsius centigradi gradi_centigradi|fahrenheit=fahrenheit
+        gram=: gr|kilogram=chil{i,o}|tonne=tonnellat{e,a}|square-meter=: mq
+        teaspoon=cucchiain{i,o}|tablespoon=cucchia{i,io}
+        business-day=giorni_lavorativi giorno_lavorativo"""
     ),
-    days=variants("lunedì martedì mercoledì giovedì venerdì sabato domenica ieri oggi domani"),
+    rates=keyed("week=settimanale|month=mensile|year=annuale"),
+    labels=words(
+        """tipo fase stadio classe livello parte capitolo volume sezione articolo titolo allegato
+        categoria gruppo interno sala stanza posto taglia voto valutazione"""
+    ),
+    relative_days=variants("ieri oggi domani"),
     times={"mezzogiorno": 12, "mezzanotte": 0},
     negation=words("non no mai niente nulla nessun{,o,a} nè senza neanche nemmeno neppure"),
     function=words(

@@ -1,7 +1,7 @@
 """Dutch. The acute accent matters (één, een), and the others do not."""
 
-from .building import solid_numbers, units
-from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
+from .building import solid_numbers
+from .rules import Rules, connectives, groups, keyed, numbered, variants, with_friendly_signs, words
 
 _SMALL = numbered(
     """nul één twee drie vier vijf zes zeven acht negen tien elf twaalf dertien veertien vijftien
@@ -11,15 +11,11 @@ _SMALL = numbered(
 )
 
 RULES = Rules(
+    locales=words("nl"),
     letters={**dict(zip("ëïöüäèêàô", "eiouaeeao")), "ĳ": "ij"},
     spellings={"z'n": "zijn", "m'n": "mijn", "zo'n": "zulke"},
     endings={"'s": "'s"},
-    phrases={"graden c": "graden celsius", "graden f": "graden fahrenheit"},
     joints=("", "s", "en", "e"),
-    decimal_mark=",",
-    thousands_mark=".",
-    spaced_thousands=True,
-    day_first=True,
     numbers=solid_numbers(
         _SMALL,
         join=lambda tens, unit: f"{unit}en{tens}",
@@ -27,9 +23,7 @@ RULES = Rules(
         hundred="honderd",
         thousand="duizend",
     ),
-    magnitudes=numbered(
-        "dozijn honderd duizend miljoen/mln miljard/mld biljoen", [12, 1e2, 1e3, 1e6, 1e9, 1e12]
-    ),
+    magnitudes=numbered("dozijn honderd", [12, 1e2]),
     bare_magnitudes=True,
     ordinals=numbered(
         "eerste tweede derde vierde vijfde zesde zevende achtste negende tiende", range(1, 11)
@@ -38,25 +32,22 @@ RULES = Rules(
     quantities=numbered(
         "kwart half/halve/helft een/eenmaal tweemaal/dubbel driemaal", [0.25, 0.5, 1, 2, 3]
     ),
-    connectives={"een": "a", "per": "per", "komma": "point"},
-    units=units(
-        """dollars=dollar{,s}|euros=euro|cents=cent|percent=procent: %|degrees=graden graad: °
-        micrograms=microgram|milligrams=milligram|grams=gram: gr|kilograms=kilo{gram,}|tons=ton
-        pounds=pond|millimeters=millimeter{,s}|centimeters=centimeter{,s}|meters=meter{,s}
-        kilometers=kilometer{,s}|miles=mijl|milliliters=milliliter|liters=liter{,s}
-        teaspoons=theelepel{s,}: tl|tablespoons=eetlepel{s,}: el|seconds=seconde{n,}
-        minutes=minuten minuut|hours=uur uren|days=dag{en,,elijks}|weeks=weken week wekelijks
-        months=maand{en,,elijks}|years=jaar jaren jaarlijks|calories=calorieen"""
+    connectives=connectives(
+        """a=een|plus=en|half=half halve|point=komma|per=per|range_=tot of en à
+        is_=is was zijn bedraagt|on=op tot vanaf|at=om rond|hours=uur u|version=versie"""
     ),
-    months=numbered(
-        """januari februari/feb maart/mrt april/apr mei juni juli augustus/aug september/sep
-        oktober/okt november/nov december/dec""",
-        range(1, 13),
+    units=keyed(
+        """USD=dollar{,s}|GBP=pond|JPY=yen|CHF=frank|RUB=roebel|cent=cent|degree=graden graad
+        celsius=celsius|fahrenheit=fahrenheit|gram=: gr|kilogram=kilo|tonne=ton
+        millimeter=millimeters|centimeter=centimeters|meter=meters|kilometer=kilometers
+        liter=liters|hour=uren|day=kalenderdag{en,}|year=jaren|business-day=werkdag{en,}"""
     ),
-    days=variants(
-        """maandag dinsdag woensdag donderdag vrijdag zaterdag zondag gisteren vandaag morgen
-        overmorgen eergisteren"""
+    rates=keyed("day=dagelijks|week=wekelijks|month=maandelijks|year=jaarlijks"),
+    labels=words(
+        """type fase stadium klasse niveau deel hoofdstuk afdeling artikel titel bijlage categorie
+        groep kamer zaal stoel maat beoordeling score"""
     ),
+    relative_days=variants("gisteren vandaag morgen overmorgen eergisteren"),
     negation=words("niet geen nooit niets niks niemand nergens zonder noch"),
     function=words(
         """ben bent is zijn was waren geweest heb hebt heeft hebben had hadden zich men er dat omdat

@@ -1,16 +1,14 @@
 """Polish. Every accent matters (sąd, sad; łaska, laska)."""
 
-from .building import units
-from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
+from .rules import Rules, connectives, groups, keyed, numbered, variants, with_friendly_signs, words
 
 _ORDINALS = "pierwsz czwart piąt szóst siódm ósm dziewiąt dziesiąt".split()
 
 RULES = Rules(
-    phrases={"stopni c": "stopni celsjusza", "stopni f": "stopni fahrenheit"},
-    decimal_mark=",",
-    thousands_mark=".",
-    spaced_thousands=True,
-    day_first=True,
+    locales=words("pl"),
+    accent_odds=3,
+    accented_endings=words("ą ę"),
+    unaccented_words=words("sad{,u,y,zie} laska stal lata los kat pole cale"),
     numbers=numbered(
         """zero jed{en,na,no,ną,nego,nej,nym} dw{a,ie,aj,óch,oje,oma,iema,óm}
         tr{zy,zech,zej,oje,zema} czter{y,ech,ej,ema}/czworo pię{ć,ciu,cioro} sześ{ć,ciu} sied{em,miu}
@@ -22,9 +20,6 @@ RULES = Rules(
         pię{ćset,ciuset} sześćset siedemset osiemset dziewięćset""",
         [*range(20), *range(20, 100, 10), *range(100, 1000, 100)],
     ),
-    magnitudes=numbered(
-        "tysiąc{,e,a}/tysięcy/tys milion{,y,a,ów}/mln miliard{,y,a,ów}/mld", [1e3, 1e6, 1e9]
-    ),
     bare_magnitudes=True,
     ordinals=numbered(
         " ".join(f"{stem}{{y,a,e,ą,ego,ej,ym}}" for stem in _ORDINALS)
@@ -32,29 +27,34 @@ RULES = Rules(
         [1, *range(4, 11), 2, 3],
     ),
     quantities=numbered("ćwierć pół/połowa raz dwukrotnie trzykrotnie", [0.25, 0.5, 1, 2, 3]),
-    connectives={"minus": "minus", "na": "per", "przecinek": "point"},
-    units=units(
-        """dollars=dolar{ów,,y,a}|euros=euro|cents=cent{ów,y}|percent=procent{,a}: % proc
-        degrees=stopni{,e,a} stopień: °|celsius=celsjusza|micrograms=mikrogram{ów,,y}
-        milligrams=miligram{ów,,y}|grams=gram{ów,y}|kilograms=kilo{gramów,gram,gramy,}|tons=ton{,y,a}
-        pounds=funt{ów,,y}|millimeters=milimetr{ów,,y}|centimeters=centymetr{ów,,y}|meters=metr{ów,,y}
-        kilometers=kilometr{ów,,y}|inches=cali cale|miles=mil{,e}|milliliters=mililitr{ów,,y}
-        liters=litr{ów,,y,a}|seconds=sekund{,a,y,ę}: sek|minutes=minut{,a,y,ę,ach}
-        hours=godzin{,a,y,ę,ach}: godz|days=dni{,a,ach,u} dzień dziennie codziennie
-        weeks=tygodni{,e,a,u,ach,owo} tydzień|months=miesięcy miesiąc{,e,a,u,ach} miesięcznie
-        years=lat{,a,ach} rok{,u} rocznie|watts=wat{ów,y}|calories=kalori{i,e}""",
-        never="w cal",
+    connectives=connectives(
+        """half=pół|plus=i|point=przecinek|minus=minus|per=na|range_=do lub albo i
+        is_=to jest wynosi|on=do od dnia|year=r rok{,u}|at=o godz godzin{a,ie,y}
+        version=wersj{a,i,ę}"""
+    ),
+    units=keyed(
+        """USD=dolar{ów,,y,a}|JPY=jen{ów,y}|CHF=frank{ów,i}|RUB=rubl{i,e}|PLN=złot{ych,y,e,ego}
+        cent=cent{ów,y} grosz{y,e}|percent=procenta: proc.|celsius=celsjusza|kilogram=kilo
+        second=sekundę|minute=minut{ę,ach}|hour=godzin{ę,ach}|day=dni{ach,u} dni_kalendarzowych
+        week=tygodni{u,ach}|month=miesiąc{u,ach}|year=latach
+        business-day=dni_robocz{ych,e} dzień_roboczy dnia_roboczego"""
+    ),
+    rates=keyed("day=dziennie codziennie|week=tygodniowo|month=miesięcznie|year=rocznie"),
+    labels=words(
+        """typ{,u} faz{a,y,ie} etap{,u} stadium klas{a,y,ie} poziom część części rozdział tom
+        artykuł załącznik kategori{a,i} grup{a,y} mieszkanie pokój sala miejsce rozmiar ocena"""
     ),
     months=numbered(
-        """stycz{eń,nia,niu} lut{y,ego,ym} mar{zec,ca,cu} kwie{cień,tnia,tniu} maj{,a,u}
-        czerw{iec,ca,cu} lip{iec,ca,cu} sierp{ień,nia,niu} wrze{sień,śnia,śniu} październik{,a,u}
-        listopad{,a,zie} grud{zień,nia,niu}""",
+        """styczniu lutym marcu kwietniu maju czerwcu lipcu sierpniu wrześniu październiku
+        listopadzie grudniu""",
         range(1, 13),
     ),
-    days=variants(
-        """poniedział{ek,ku,ki} wtor{ek,ku,ki} środ{a,ę,y} czwart{ek,ku,ki} piąt{ek,ku,ki}
-        sobot{a,ę,y} niedziel{a,ę,i,e} wczoraj dziś/dzisiaj jutr{o,a} pojutrze"""
+    weekdays=numbered(
+        """poniedział{ku,ki} wtor{ku,ki} środ{ę,y} czwart{ku,ki} piąt{ku,ki} sobot{ę,y}
+        niedziel{ę,i,e}""",
+        range(7),
     ),
+    relative_days=variants("wczoraj dziś/dzisiaj jutr{o,a} pojutrze"),
     negation=words("nie nigdy nic niczego nikt nikogo nigdzie żad{en,na,ne,nego,nej,nych} bez ani"),
     function=words(
         """się sobie jestem jesteś jest są był{,a,o,y} byli być to że żeby aby by bo ale lecz też także

@@ -1,7 +1,7 @@
 """Portuguese. Accents matter (avó, avô; e, é), but for the diaeresis, which was abolished."""
 
-from .building import after_and, units
-from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
+from .building import after_and
+from .rules import Rules, connectives, groups, keyed, numbered, variants, with_friendly_signs, words
 
 _NUMBERS = numbered(
     """zero dois/duas três quatro cinco seis sete oito nove dez onze doze treze catorze/quatorze quinze
@@ -13,14 +13,14 @@ _NUMBERS = numbered(
 )
 
 RULES = Rules(
+    locales=words("pt pt_PT"),
     letters={"ü": "u"},
-    phrases={"por cento": "%", "graus c": "graus celsius", "graus f": "graus fahrenheit"},
-    decimal_mark=",",
-    thousands_mark=".",
-    spaced_thousands=True,
-    day_first=True,
+    phrases={"por cento": "%"},
+    accent_odds=3,
+    accented_endings=words("ará erá"),
+    unaccented_words=words("avo marco pais faca{,s} forca"),
     numbers={**_NUMBERS, **after_and("e", {**_NUMBERS, "um": 1, "uma": 1}, 100)},
-    magnitudes=numbered("dúzia{,s} mil milh{ão,ões} bilh{ão,ões}", [12, 1e3, 1e6, 1e9]),
+    magnitudes=numbered("dúzia{,s}", [12]),
     bare_magnitudes=True,
     ordinals=numbered(
         """primeir{o,a} segund{o,a} terceir{o,a} quart{o,a} quint{o,a} sext{o,a} sétim{o,a} oitav{o,a}
@@ -28,23 +28,24 @@ RULES = Rules(
         range(1, 11),
     ),
     quantities=numbered("metade/meia um{,a} dobro triplo", [0.5, 1, 2, 3]),
-    connectives={"um": "a", "uma": "a", "e": "and", "de": "of", "por": "per", "vírgula": "point"},
-    units=units(
-        """dollars=dólar{es,}|euros=euro{s,}|cents=centavo{s,} cêntimo{s,}|percent=%
-        degrees=grau{s,}: °|micrograms=micrograma{s,}|milligrams=miligrama{s,}|grams=gramas
-        kilograms=quilo{gramas,grama,s,}|tons=tonelada{s,}|pounds=libra{s,}|millimeters=milímetro{s,}
-        centimeters=centímetro{s,}|meters=metro{s,}|kilometers=quilómetro{s,} quilômetro{s,}
-        inches=polegada{s,}|miles=milha{s,}|milliliters=mililitro{s,}|liters=litro{s,}
-        seconds=segundo{s,}: seg|minutes=minuto{s,}|hours=hora{s,}|days=dia{s,} diariamente
-        weeks=semana{s,,l}|months=meses mês mensal|years=ano{s,} anual|calories=caloria{s,}"""
+    connectives=connectives(
+        """a=um uma|and_=e|plus=e|half=meia meio|point=vírgula|of=de|per=por ao|range_=a ou e
+        is_=é era foi são de|on=em dia até|at=às à as das|hours=h hs hora{,s}|version=versão"""
     ),
-    months=numbered(
-        "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
-        range(1, 13),
+    units=keyed(
+        """USD=dólar{es,}|BRL=reais real|JPY=iene{s,}|CHF=franco{s,}|RUB=rublo{s,}
+        cent=centavo{s,} cêntimo{s,}|percent=%|celsius=celsius|fahrenheit=fahrenheit
+        kilogram=quilo{s,}|tonne=tonelada{s,}|second=: seg|day=dias_corridos
+        business-day=dias_úteis dia_útil"""
     ),
-    # The weekdays are ordinals, as in segunda-feira, but for Tuesday.
-    days=variants("segunda terça quarta quinta sexta sábado{,s} domingo{,s} ontem hoje amanhã"),
-    negation=words("não nao nunca jamais nada ninguém nenhum{,a} nem sem tampouco"),
+    rates=keyed("day=diariamente|week=semanal|month=mensal|year=anual"),
+    labels=words(
+        """tipo fase etapa estágio classe nível parte capítulo volume seção artigo título anexo
+        século categoria grupo apartamento apto sala assento tamanho nota avaliação"""
+    ),
+    weekdays=numbered("sábados domingos", [5, 6]),
+    relative_days=variants("ontem hoje amanhã"),
+    negation=words("não nunca jamais nada ninguém nenhum{,a} nem sem tampouco"),
     function=words(
         """que quem se lhe lhes sou somos era eram estou está estamos estão estava estavam estar tem
         têm tinha há mas porque pois também já muito mais menos tão sim isto isso algo tod{o,a,os,as}

@@ -1,19 +1,14 @@
 """Russian. The dots on ё do not matter, as they are mostly left out. Й is a letter of its own."""
 
-from .building import units
-from .rules import Rules, groups, numbered, variants, with_friendly_signs, words
+from .rules import Rules, connectives, groups, keyed, numbered, variants, with_friendly_signs, words
 
 _LATIN = "a b v g d e zh z i y k l m n o p r s t u f kh ts ch sh shch - y - e yu ya"
 _ORDINALS = "перв втор четверт пят шест седьм восьм девят десят".split()
 
 RULES = Rules(
+    locales=words("ru"),
     letters={"ё": "е", "\N{COMBINING ACUTE ACCENT}": ""},  # which marks the stress
     latin={chr(ord("а") + i): sound.strip("-") for i, sound in enumerate(_LATIN.split())},
-    phrases={"градусов c": "градусов цельсия", "градусов с": "градусов цельсия"},
-    decimal_mark=",",
-    thousands_mark=".",
-    spaced_thousands=True,
-    day_first=True,
     numbers=numbered(
         """ноль/нуль од{ин,на,но,ну,ного,ной,ном,ним} дв{а,е,ух,ум,умя,ое} тр{и,ех,ем,емя,ое}
         четыр{е,ех,ем,ьмя}/четверо пят{ь,и,ью,еро} шест{ь,и,ью,еро} сем{ь,и} вос{емь,ьми} девят{ь,и}
@@ -24,9 +19,7 @@ RULES = Rules(
         семьсот восемьсот девятьсот""",
         [*range(20), *range(20, 100, 10), *range(100, 1000, 100)],
     ),
-    magnitudes=numbered(
-        "тысяч{а,и,у,}/тыс миллион{,а,ов}/млн миллиард{,а,ов}/млрд", [1e3, 1e6, 1e9]
-    ),
+    magnitudes=numbered("тысячу", [1e3]),
     bare_magnitudes=True,
     ordinals=numbered(
         " ".join(f"{stem}{{ый,ая,ое,ую,ого,ой,ом,ые}}" for stem in _ORDINALS)
@@ -34,29 +27,33 @@ RULES = Rules(
         [1, 2, *range(4, 11), 3],
     ),
     quantities=numbered("четверть половин{а,у,ы} однажды дважды трижды", [0.25, 0.5, 1, 2, 3]),
-    connectives={"минус": "minus", "в": "per"},
-    units=units(
-        """dollars=доллар{ов,,а}: долл|euros=евро|cents=цент{ов,,а}|percent=процент{ов,,а}: %
-        degrees=градус{ов,,а}: °|celsius=цельсия|micrograms=микрограмм{,а,ов}: мкг
-        milligrams=миллиграмм{,а,ов}: мг|grams=грамм{,а,ов}: гр|kilograms=килограмм{,а,ов}: кг
-        tons=тонн{,а,ы,у}|pounds=фунт{ов,,а}|millimeters=миллиметр{ов,,а}: мм
-        centimeters=сантиметр{ов,,а}: см|meters=метр{ов,,а}: м|kilometers=километр{ов,,а}: км
-        inches=дюйм{ов,,а}|miles=мил{ь,я,и}|hectares=гектар{ов,,а}: га|milliliters=миллилитр{ов,,а}: мл
-        liters=литр{ов,,а}: л|seconds=секунд{,а,ы,у}: сек|minutes=минут{,а,ы,у}: мин|hours=час{ов,,а}: ч
-        days=дней день дня сутки суток ежедневно|weeks=недел{ь,я,и,ю,е} еженедельно
-        months=месяц{ев,,а,е} ежемесячно: мес|years=лет год{,а,у} ежегодно|kilobytes=килобайт: кб
-        megabytes=мегабайт: мб|gigabytes=гигабайт: гб|terabytes=терабайт: тб|watts=ватт: вт
-        kilowatts=киловатт: квт|volts=вольт|calories=калори{й,и}: ккал"""
+    connectives=connectives(
+        """plus=и|minus=минус|of=го|per=в за на|range_=до или и|is_=составляет составил равен
+        on=до с от по|year=г год{,а,у}|at=в к|hours=ч час{,а,ов}|version=верси{я,и,ю}"""
+    ),
+    units=keyed(
+        """USD=доллар{ов,,а}: долл.|JPY=иен{,а,ы}|CHF=франк{ов,,а}|RUB=рубл{ей,ь,я}: руб. р.
+        cent=цент{ов,,а} копе{ек,йка,йки}: коп.|celsius=цельсия градусов_с: °с
+        gram=грамм{,ов}: гр.|kilogram=килограммов кило|milligram=миллиграммов|tonne=тонну
+        second=секунду: сек.|minute=минуту|day=сутки суток календарных_дн{ей,я}|week=недел{ю,е}
+        month=месяце|year=году|business-day=рабочих_дн{ей,я} рабочий_день
+        square-meter=: кв._м|international-unit=: МЕ|ampere-hour=: Ач|watt-hour=: Втч"""
+    ),
+    rates=keyed("day=ежедневно|week=еженедельно|month=ежемесячно|year=ежегодно"),
+    wordlike_symbols=words("кв ком"),
+    unit_prefixes=[pair.split("/") for pair in words("микро/мк милли/м / кило/к мега/М гига/Г")],
+    labels=words(
+        """тип{,а} фаз{а,ы} этап стади{я,и} класс{,а} уровень часть глава том раздел статья
+        приложение категори{я,и} групп{а,ы} квартира дом место размер оценка рейтинг"""
     ),
     months=numbered(
-        """январ{ь,я,е} феврал{ь,я,е} март{,а,е} апрел{ь,я,е} ма{й,я,е} июн{ь,я,е} июл{ь,я,е}
-        август{,а,е} сентябр{ь,я,е} октябр{ь,я,е} ноябр{ь,я,е} декабр{ь,я,е}""",
+        "январе феврале марте апреле мае июне июле августе сентябре октябре ноябре декабре",
         range(1, 13),
     ),
-    days=variants(
-        """понедельник{,а} вторник{,а} сред{а,у,ы} четверг{,а} пятниц{а,у,ы} суббот{а,у,ы}
-        воскресень{е,я} вчера сегодня завтра послезавтра позавчера"""
+    weekdays=numbered(
+        "понедельника вторника сред{у,ы} четверга пятниц{у,ы} суббот{у,ы} воскресенья", range(7)
     ),
+    relative_days=variants("вчера сегодня завтра послезавтра позавчера"),
     times={"полдень": 12, "полночь": 0},
     negation=words(
         "не нет ни никогда ничего ничто никто никого нигде никак{,ой,ая,их,ого} без нельзя"

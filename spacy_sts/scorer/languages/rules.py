@@ -3,14 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-# Each line is one unit. The words before the colon are its names. The abbreviations after the colon
-# are read as its first name when they follow a number. One with a capital is matched exactly.
-INTERNATIONAL_UNITS = """
-    $: usd|€: eur|£: gbp|¥: jpy|%|°
-    µg: mcg ug|mg|g|kg|mm|cm|m|km|ml|l|ms|s|min|h|kb|mb|gb|tb|w|kw|kwh|v|hz|khz|mhz|ghz
-    milliwatt: mW|megawatt: MW|millivolt: mV|megavolt: MV|megabit: Mb
-"""
 FRIENDLY_SIGNS = tuple("🙂😊☺😀😃😄😁😉🤗🙏👋👍")
 
 
@@ -47,8 +41,46 @@ def numbered(names: str, values: Sequence[float]) -> dict[str, float]:
     return {spelling: value for name, value in pairs for spelling in name.split("/")}
 
 
-@dataclass(frozen=True)
+def keyed(text: str) -> dict[str, str]:
+    """Split a list as `groups` does, and each of its parts at the equals sign."""
+    return {key: value for key, _, value in (line.partition("=") for line in groups(text))}
+
+
+class Connectives(NamedTuple):
+    """The small words in and around values, by their roles. "_" joins the words of a phrase."""
+
+    a: Sequence[str] = ()  # "a million", "a week"
+    the: Sequence[str] = ()  # "the 14th"
+    and_: Sequence[str] = ()  # within a number: "two hundred and five"
+    plus: Sequence[str] = ()  # between the parts of a measure: "an hour and a half"
+    half: Sequence[str] = ()
+    point: Sequence[str] = ()
+    minus: Sequence[str] = ()
+    of: Sequence[str] = ()  # "14th of March", "2 millones de euros"
+    per: Sequence[str] = ()  # all are read as the first
+    counting: Sequence[str] = ()  # beside these, an article that may mean "per" means "one"
+    range_: Sequence[str] = ()  # "7 to 14 days"
+    is_: Sequence[str] = ()  # after these, a number in brackets is negative
+    weighing: Sequence[str] = ()  # near these, "pounds" are a weight
+    paying: Sequence[str] = ()  # and near these, a currency
+    on: Sequence[str] = ()  # before a date
+    year: Sequence[str] = ()  # after the number of a year
+    at: Sequence[str] = ()  # before a time of day
+    ago: Sequence[str] = ()  # phrases that end like `at`, and precede a length of time
+    oclock: Sequence[str] = ()
+    hours: Sequence[str] = ()  # after the hour of a time of day, or of a length of time
+    version: Sequence[str] = ("version",)  # all are read as the first, as is the v of "v2.1"
+
+
+def connectives(text: str) -> Connectives:
+    """Read a list of roles, each with an equals sign and its words."""
+    return Connectives(**{role: words(own) for role, own in keyed(text).items()})
+
+
+@dataclass(frozen=True, eq=False)
 class Rules:
+    locales: Sequence[str] = ("root",)  # those whose spellings are taken from CLDR; see `Cldr`
+
     # Spelling.
     folds_accents: bool = False  # whether Latin letters mean the same without their accents
     letters: Mapping[str, str] = field(default_factory=dict)  # single ones that do: ß is ss
@@ -58,27 +90,34 @@ class Rules:
     elisions: Mapping[str, str] = field(default_factory=dict)  # for what precedes an apostrophe
     phrases: Mapping[str, str] = field(default_factory=dict)  # the same for two words
 
+    # Missing accents. They are restored if the word is this many times as common with them.
+    accent_odds: float = 30
+    accented_endings: Sequence[str] = ()  # those that tell a tense or a case, and need far more
+    unaccented_words: Sequence[str] = ()  # words of their own, though rarer: "ano" is not "año"
+    digraphs: Mapping[str, str] = field(default_factory=dict)  # what is typed for a letter: ue
+
     # What may stand between the parts of a compound, in a language that writes them as one word.
     joints: Sequence[str] = ()
 
-    # Values.
-    decimal_mark: str = "."
-    thousands_mark: str = ","
-    spaced_thousands: bool = False  # whether 1 500 is one number
-    day_first: bool = False  # whether 03/04/2025 is in April
+    # Values. These lists hold what CLDR lacks, such as number words and inflected forms.
     # Those that add up: twenty, five. One may be up to three words, and may begin with "and".
     numbers: Mapping[str, float] = field(default_factory=dict)
     magnitudes: Mapping[str, float] = field(default_factory=dict)  # those that multiply: million
+    short_magnitudes: Mapping[str, float] = field(default_factory=dict)  # only after a number: mn
     bare_magnitudes: bool = False  # whether "hundred" and "thousand" need no "one" before them
     ordinals: Mapping[str, float] = field(default_factory=dict)
     ordinal_endings: Sequence[str] = ()
     quantities: Mapping[str, float] = field(default_factory=dict)  # other words with a value
-    # The small words within values, by their roles: a, and, half, minus, of, per, point, the, am,
-    # pm and o'clock.
-    connectives: Mapping[str, str] = field(default_factory=dict)
-    units: Sequence[str] = groups(INTERNATIONAL_UNITS)
-    months: Mapping[str, float] = field(default_factory=dict)  # the full name comes first
-    days: Sequence[str] = ()  # each day's spellings, with slashes between
+    connectives: Connectives = Connectives()  # noqa: RUF009 (it is a tuple)
+    # By the keys of `measures`: a unit's further names, and after a colon its further symbols.
+    units: Mapping[str, str] = field(default_factory=dict)
+    rates: Mapping[str, str] = field(default_factory=dict)  # words with a unit's sense: "daily"
+    unit_prefixes: Sequence[Sequence[str]] = ()  # the name and the symbol of `measures.PREFIXES`
+    wordlike_symbols: Sequence[str] = ()  # besides those that are function words
+    labels: Sequence[str] = ()  # words that a number or a rating follows: "type II", "flat 2B"
+    months: Mapping[str, float] = field(default_factory=dict)
+    weekdays: Mapping[str, float] = field(default_factory=dict)  # from 0 for Monday
+    relative_days: Sequence[str] = ()  # yesterday, today, tomorrow and others; see `variants`
     times: Mapping[str, float] = field(default_factory=dict)  # words for an hour of the day
 
     # Word classes that a table stores with itself, since its heads were fitted on them.
@@ -93,6 +132,13 @@ class Rules:
     implied_negation: Sequence[str] = ()  # words that can stand for a negation: "fails to"
     # Negations that add nothing when another follows, as the French "ne" does before "pas".
     negation_particles: Sequence[str] = ()
+    # Words that deny after such a particle, or alone after one of the `ungraded_verbs`: "plus".
+    weak_negations: Sequence[str] = ()
+    ungraded_verbs: Sequence[str] = ()  # what cannot be done "more"
+    comparing: Sequence[str] = ()  # words that make a comparison of it: "plus de"
+    denying: Sequence[str] = ()  # two words that do not, though the first is of those: "du tout"
+    # What a word is read as when it completes such a particle without denying: "ne ... que".
+    restrictions: Mapping[str, str] = field(default_factory=dict)
     idle_negations: Sequence[str] = ()  # two words in which a negation denies nothing: "or not"
     support_verbs: Sequence[str] = ()  # those that a negation brings with it: "do"
     symmetric: Sequence[str] = ()  # words whose two sides may change places: "and"
@@ -121,6 +167,13 @@ class Rules:
     # Greetings and thanks, which it learns to ignore.
     openings: Sequence[str] = ()
     closings: Sequence[str] = ()
+
+    def spelt(self, name: str) -> str:
+        """Return a name in lower case, with the letters that this language's words are read in."""
+        name = " ".join(name.lower().split())
+        for letter, plain in self.letters.items():
+            name = name.replace(letter, plain)
+        return name
 
     @property
     def function_words(self) -> set[str]:

@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from ..classes import WordClasses
 from ..languages import rules_for
-from ..table import REMEMBERED_WORDS, Found, WordTable, word_pieces
+from ..table import REMEMBERED_WORDS, Found, WordTable, summed, without_entry, word_pieces
+from ..text.accents import Accents
 from ..text.lexicon import Lexicon
-from ..words import CODE, UNKNOWN
+from ..words import CODE
 from .forms import Forms
 
 _LONGEST_WORD = 50
@@ -28,7 +29,9 @@ class Dictionary:
     ) -> None:
         self._forms, self._english, self._rules = forms, english, rules_for(lang)
         self._latin = str.maketrans(dict(self._rules.latin))
-        self.lexicon = Lexicon(self._rules)
+        self.lexicon = Lexicon(
+            self._rules, accents=Accents(self._rules, forms.accented, forms.frequency)
+        )
         self.classes = WordClasses(self._rules, stored_classes)
         self.find = lru_cache(REMEMBERED_WORDS)(self._find_anew)
 
@@ -60,6 +63,8 @@ class Dictionary:
         row = self._forms.rows.get(word, self._english.rows.get(latin))
         if row is not None:
             return row, (row,), flags, sense, listing, value
+        if stand_ins := self.classes.stand_ins(word):
+            return *summed(map(self._find_anew, stand_ins)), flags, sense, listing, value
 
         is_plain = self._is_plain(word)
         known = self._compound_parts(word) if is_plain else []
@@ -67,8 +72,7 @@ class Dictionary:
             known = list(filter(None, [self._forms.with_other_ending(word)]))
         rows = [row for form in known for row in self._find_anew(form)[1]]
         rows = rows or word_pieces(latin, self._english.rows, bool(flags & CODE))
-        is_value = word[-1].isdigit() and not flags & CODE
-        return -1, rows, flags | (0 if is_value else UNKNOWN), sense, listing, value
+        return -1, rows, without_entry(word, flags), sense, listing, value
 
     def _compound_parts(self, word: str) -> list[str]:
         return self._forms.compound_parts(word, self._rules.joints) if self._rules.joints else []

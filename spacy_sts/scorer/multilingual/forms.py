@@ -1,7 +1,5 @@
 """The word forms of one language, and the known ones that stand in for an unknown word."""
 
-import re
-import unicodedata
 import zlib
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
@@ -10,20 +8,15 @@ from functools import cached_property
 import numpy as np
 from rapidfuzz.distance import Prefix
 
+from ..text.accents import unaccented
 from ..typos import Speller
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _COMMON = 30  # once in a million words. Rarer forms are often misspellings themselves.
 _SHORTEST_STEM = 5
 _LEAST_STEM_SHARE = 0.6  # of the letters of each of two forms of one word
 _SHORTEST_PART = 3
 _LETTER_BONUS = 6  # a part's letter counts as a factor of four in frequency, up to six letters
 _LEAST_PART = 62  # so that a part of three letters must be as common as "Amt" or "Tür"
-
-
-def unaccented(text: str) -> str:
-    """Return a text as it is typed on a keyboard that has no accents."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", text)).replace("ł", "l")
 
 
 def pack_forms(
@@ -54,11 +47,20 @@ class Forms:
         """Return how common a word is, or 0 if it is not listed."""
         return int(self._zipf[bisect_left(self._sorted, word)]) if word in self.rows else 0
 
+    def frequency(self, word: str) -> float:
+        """Return how often a word occurs in a billion, or 0 if it is not listed."""
+        return 10 ** (self.zipf(word) / 10) if word in self.rows else 0.0
+
+    def accented(self) -> list[str]:
+        """Return the forms that are not plain ASCII, with the commonest last."""
+        rarest_first = np.argsort(self._zipf, kind="stable").tolist()
+        return [form for form in map(self._sorted.__getitem__, rarest_first) if not form.isascii()]
+
     @cached_property
     def _by_plain_spelling(self) -> dict[str, str]:
-        plain = unaccented("\n".join(self._sorted)).split("\n")
-        rarest_first = np.argsort(self._zipf, kind="stable").tolist()
-        return {plain[i]: self._sorted[i] for i in rarest_first if plain[i] != self._sorted[i]}
+        forms = self.accented()
+        pairs = zip(unaccented("\n".join(forms)).split("\n"), forms)
+        return {plain: form for plain, form in pairs if plain != form}
 
     @cached_property
     def _speller(self) -> Speller:

@@ -13,7 +13,7 @@ from scipy.linalg import block_diag
 from ..classes import WordClasses
 from ..languages.rules import Rules
 from ..table import REMEMBERED_WORDS, Found, WordTable
-from ..text.chunks import Atom
+from ..text.atoms import Atom
 from ..text.lexicon import Lexicon
 from ..words import Relations, Words
 from .dictionary import Dictionary

@@ -11,6 +11,10 @@ _TYPOGRAPHY = {
     **dict.fromkeys("‐‑‒–−﹣", "-"),
     **dict.fromkeys("—―", "--"),
     **dict.fromkeys("™®©℠", ""),
+    **dict.fromkeys("🏻🏼🏽🏾🏿", ""),  # skin tones
+    **dict.fromkeys("★🌟", "⭐"),
+    **dict.fromkeys("✔✅", "✓"),
+    **dict.fromkeys("✘❌", "✗"),
     "º": "°",
     "⁄": "/",
     "İ": "I",  # whose lower case would be two characters
@@ -23,6 +27,7 @@ _PLAIN_LETTERS = str.maketrans(
     }
 )
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
+_SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 _VARIATION_SELECTORS = re.compile("[\u034f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _LAST_LATIN = "\u02af"  # of the letters that accents decompose to
 
@@ -69,6 +74,8 @@ def normalise(chunk: str, folds_accents: bool) -> tuple[str, Sequence[int]]:
         plain = _plain(chunk[start:end], folds_accents)
         if chunk[start] in _SUPERSCRIPTS and (start == 0 or chunk[start - 1] not in _SUPERSCRIPTS):
             plain = f"^{plain}"
+        elif chunk[start] in _SUBSCRIPTS and chunk[start - 1 : start].isdecimal():
+            plain = f"_{plain}"  # 10₂ is not 102, whereas H₂O is H2O
         parts.append(plain)
         origins += [start] * len(plain)
     return "".join(parts), origins

@@ -1,7 +1,8 @@
 """Splitting texts into words, by their characters alone.
 
 1. A text is cut at its spaces into chunks.
-2. `chunks` splits each chunk into atoms. The result is remembered, as most chunks recur.
+2. `chunks` splits each chunk into atoms, and `accents` restores those left out. The result is
+   remembered, as most chunks recur.
 3. `values` reads the numbers, units, times and dates among the atoms.
 4. Two words that the language or the table knows as one are joined.
 """
@@ -9,30 +10,24 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import chain, count, pairwise
-from re import finditer
 
 import numpy as np
 
 from ...arrays.terms import Terms
+from ..languages.notation import notation_of
 from ..languages.rules import Rules
-from .chunks import Atom, ChunkReader
-from .values import Reading, ValueReader
+from .accents import Accents
+from .atoms import BOUNDARY, Atom
+from .chunks import ChunkReader, chunks_of, placed_chunks
+from .phrases import Reading
+from .values import ValueReader
 
 # Counts the changes to how text is read. Stored words are valid only under the same number.
-READING = 3
+READING = 4
 
 _MEMO_CHARACTERS = 300_000  # about 40,000 chunks, which take 8 MB
-_LOOKAHEAD = [""] * 8
+_LOOKAHEAD = [""] * 16
 _SENTENCE_MARKS = ".,?!;:"
-
-
-def unit_spellings(rules: Rules) -> dict[str, str]:
-    """Return each name and abbreviation of a unit, with the name that it is read as."""
-    spellings: dict[str, str] = {}
-    for line in filter(None, rules.units):
-        names, _, abbreviations = (part.split() for part in line.partition(":"))
-        spellings |= {name: name for name in names} | dict.fromkeys(abbreviations, names[0])
-    return spellings
 
 
 class _ChunkMemo(dict[str, tuple[str, ...]]):
@@ -47,7 +42,8 @@ class _ChunkMemo(dict[str, tuple[str, ...]]):
         lexicon = self._lexicon
         bare = chunk.rstrip(_SENTENCE_MARKS)
         word = bare.lower()
-        if bare.isalpha() and bare.isascii() and word not in lexicon.irregular:
+        is_plain = bare.isalpha() and bare.isascii() and word not in lexicon.irregular
+        if is_plain and lexicon.restored(word) == word:
             atoms: tuple[str, ...] = (word,)  # the usual chunk: one plain word
         else:
             atoms = tuple(atom.text for atom in lexicon.atoms_of(chunk))
@@ -61,26 +57,48 @@ class Lexicon:
     """Reads the texts of one language.
 
     compounds: a table's own spellings, such as "wi fi" for "wifi", or "login" for "log in".
+    accents: those of the table's words, for a language in which they matter.
     """
 
-    def __init__(self, rules: Rules, compounds: Mapping[str, str] | None = None) -> None:
-        units = unit_spellings(rules)
-        self.chunks, self.values = ChunkReader(rules, units), ValueReader(rules, units)
+    def __init__(
+        self,
+        rules: Rules,
+        compounds: Mapping[str, str] | None = None,
+        accents: Accents | None = None,
+    ) -> None:
+        notation = notation_of(rules)
+        self.chunks, self._accents = ChunkReader(rules, notation), accents
+        self.values = ValueReader(rules, notation, self._spelling_atoms)
         spellings = {**(compounds or {}), **rules.phrases}
         self._split = {word: parts.split() for word, parts in spellings.items() if " " not in word}
         self._joined = {tuple(k.split()): v.split() for k, v in spellings.items() if " " in k}
         self._phrase_openers = {first for first, _ in self._joined}
         # The words of plain letters that may be read as something else, or may start a value.
-        self.irregular = {*rules.spellings, *rules.numbers, *rules.magnitudes, *self._split, "no"}
+        self.irregular = {*rules.spellings, *self.chunks.closing, *self._split, "no"}
         self.irregular |= {word.lower() for word in self.values.starters}
+        self._exact = {*self.chunks.closing, *notation.short_magnitudes, *notation.short_months}
+        self._exact |= notation.small_words
         self._memo = _ChunkMemo(self)
+
+    def restored(self, word: str) -> str:
+        """Return a word with the accents that it surely lacks."""
+        if self._accents is None or not word.isascii() or not word.isalpha() or word in self._exact:
+            return word
+        return self._accents.restored(word)
+
+    def _spelling_atoms(self, spelling: str) -> list[str]:
+        """Return the atoms of a unit's name or of another spelling that CLDR lists."""
+        if spelling.isalpha() and spelling.isascii():
+            return [spelling if spelling in self.values.starters else spelling.lower()]
+        atoms = (atom.text for chunk in spelling.split() for atom in self.chunks.read(chunk))
+        return [atom for atom in atoms if atom != BOUNDARY] or [spelling]
 
     def atoms_of(self, chunk: str) -> list[Atom]:
         """Return the atoms of a chunk, with the table's compounds split."""
         return [
             Atom(part, start, end)
             for text, start, end in self.chunks.read(chunk)
-            for part in self._split.get(text, (text,))
+            for part in self._split.get(text) or (self.restored(text),)
         ]
 
     def words(self, text: str) -> list[str]:
@@ -88,7 +106,7 @@ class Lexicon:
         memo = self._memo
         if memo.characters > _MEMO_CHARACTERS:
             memo = self._memo = _ChunkMemo(self)
-        words = list(chain.from_iterable(map(memo.__getitem__, text.split())))
+        words = list(chain.from_iterable(map(memo.__getitem__, chunks_of(text))))
         has_phrase = not self._joined.keys().isdisjoint(pairwise(words))
         if has_phrase or not memo.starters.isdisjoint(words):
             atoms, words, done = words, [], 0
@@ -97,11 +115,11 @@ class Lexicon:
                 words += [reading.word for reading in readings]
                 done = stop
             words += atoms[done:]
-        return words or text.split()
+        return words or chunks_of(text)
 
     def placed_words(self, text: str) -> list[Atom]:
         """Return the same words as `words`, each with its place among the text's characters."""
-        chunks = [Atom(match[0], *match.span()) for match in finditer(r"\S+", text)]
+        chunks = placed_chunks(text)
         atoms = [
             Atom(atom.text, chunk.start + atom.start, chunk.start + atom.end)
             for chunk in chunks
@@ -134,7 +152,10 @@ class Lexicon:
                 spans = [(i, i + 1), (i + 1, i + 2)] if one_each else [(i, i + 2)] * len(joined)
                 rewrites.append((i, i + 2, [Reading(w, *span) for w, span in zip(joined, spans)]))
             elif atom in starters:
-                rewrites.append(self.values.read(padded, i, text))
+                rewrite = self.values.read(padded, i, text)
+                if rewrite[0] < done:  # it begins with an article that an earlier value has used
+                    continue
+                rewrites.append(rewrite)
             else:
                 continue
             done = rewrites[-1][1]

@@ -11,6 +11,7 @@ from ...arrays.dense import unit
 from ...errors import import_extra
 from ...scorer.classes import WordClasses
 from ...scorer.languages import rules_for
+from ...scorer.languages.notation import notation_of
 from ...scorer.languages.rules import Rules
 from ...scorer.multilingual.forms import pack_forms
 from ...scorer.multilingual.table import MultilingualTable
@@ -110,10 +111,11 @@ def _form_rows(units: Units, rows: np.ndarray, rules: Rules, english: WordTable)
     """rows: that of each unit, or -1. Names and loanwords are listed too, to tell languages apart."""
     found = {form: english.rows[form] for form in units.form_frequencies if form in english.rows}
     found |= {form: int(rows[i]) for form, i in units.of_form.items() if rows[i] >= 0}
-    for own, theirs in zip(rules.units, rules_for("en").units):
-        name, meant = (line.replace(":", " ").partition(" ")[0] for line in (own, theirs))
-        if name and name not in found and meant in english.rows:  # a sign, such as %
-            found[name] = english.rows[meant]
+    english_units = notation_of(rules_for("en")).units.by_key
+    for key, own in notation_of(rules).units.by_key.items():
+        meant = english_units[key].word
+        if own.word not in found and meant in english.rows:  # a sign, such as %
+            found[own.word] = english.rows[meant]
     return found
 
 

@@ -9,7 +9,7 @@ from ...arrays.pairs import Pairs
 from ...scorer import learning
 from ...scorer.network import Head
 from ...scorer.table import WordTable
-from ...scorer.text.chunks import Atom
+from ...scorer.text.atoms import Atom
 from ...scorer.words import FUNCTION, NEGATION
 
 _NEGATED = 2.4  # about what people give to a sentence beside its negation

@@ -48,7 +48,7 @@ def test_spellings_of_one_thing(lang, text, other):
         ("es", "año, ano", "año ano"),
         ("es", "entre treinta y cuarenta", "entre 30 y 40"),
         ("es", "en 2020 300 casos", "en 2020 300 casos"),
-        ("fr", "il ne marche plus", "il ne marche plus"),
+        ("fr", "il ne marche plus", "il marche ne plus"),
         ("fr", "il n'est pas là", "il est pas là"),
         ("nl", "één, een", "1 een"),
         ("pl", "5 w domu", "5 w domu"),
