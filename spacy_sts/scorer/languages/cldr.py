@@ -27,7 +27,7 @@ class Cldr:
     def __init__(self, names: Sequence[str]) -> None:
         self._locales = [Locale(*name.split("_")) for name in names]
         # Babel formats units one by one, and has no method that lists their names.
-        self._data = [localedata.LocaleDataDict(localedata.load(name)) for name in names]
+        self._data = [localedata.get_locale_data(name) for name in names]
         marks = [locale.number_symbols["latn"] for locale in self._locales]
         self.decimal_mark: str = marks[0]["decimal"]
         self.group_marks: list[str] = [own["group"] for own in marks]

@@ -49,7 +49,8 @@ RULES = Rules(
     connectives=connectives(
         """a=a an|the=the|and_=and|plus=and|half=half|point=point|minus=minus negative|of=of
         per=per a an|range_=to or and|is_=is was are were of
-        counting=in within for after than about over under nearly almost take takes took last lasts lasted wait waited weigh weighs is was ago later
+        counting=in within for after than about over under nearly almost is was ago later
+        counting=take{,s} took last{,s,ed} wait{,ed} weigh{,s}
         weighing=weigh{,s,ed,ing,t} heavy heavier overweight lighter
         paying=cost{,s} price{,d} pay{,s} paid fee{,s} charge{,d,s} refund{,ed} owe{,s,d} worth spent
         on=on|at=at|oclock=oclock|hours=h|version=version ver"""

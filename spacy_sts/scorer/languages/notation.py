@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from .cldr import Cldr
 from .rules import FRIENDLY_SIGNS, Rules
-from .units import EITHER_POUND, JOINER, Units
+from .units import EITHER_POUND, JOINER, UnitSpellings
 
 _CASED_MAGNITUDES = ("M", "B", "T", "mM")  # "5M" is five million, and "5m" five metres
 _RELATIVE_DAYS = 7  # the values of "yesterday" and the like begin past those of the weekdays
@@ -22,7 +22,7 @@ class Notation:
 
     def __init__(self, rules: Rules) -> None:
         self._rules, self.cldr = rules, Cldr(rules.locales)
-        self.units = Units(rules, self.cldr)
+        self.units = UnitSpellings(rules, self.cldr)
         self.months = self._words(self.cldr.months("wide")) | dict(rules.months)
         self.short_months = self._words(self.cldr.months("abbreviated"))
         self.month_names = {number: name for name, number in reversed(self.months.items())}

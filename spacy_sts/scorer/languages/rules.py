@@ -42,8 +42,14 @@ def numbered(names: str, values: Sequence[float]) -> dict[str, float]:
 
 
 def keyed(text: str) -> dict[str, str]:
-    """Split a list as `groups` does, and each of its parts at the equals sign."""
-    return {key: value for key, _, value in (line.partition("=") for line in groups(text))}
+    """Split a list as `groups` does, and each of its parts at the equals sign.
+
+    A key that stands twice gets the words of both parts.
+    """
+    values: dict[str, str] = {}
+    for key, _, value in (line.partition("=") for line in groups(text)):
+        values[key] = f"{values.get(key, '')} {value}".strip()
+    return values
 
 
 class Connectives(NamedTuple):

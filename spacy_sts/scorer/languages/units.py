@@ -39,7 +39,7 @@ class Unit(NamedTuple):
     is_currency: bool
 
 
-class Units:
+class UnitSpellings:
     """by_key: each unit. spellings: what may follow a number, with the key of its unit.
 
     cased: the spellings whose letter case matters. All others are in lower case.
