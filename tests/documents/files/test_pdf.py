@@ -98,6 +98,13 @@ def test_a_footnote_leaves_the_text_and_a_power_stays(command, printed):
     ]
 
 
+def test_a_square_metre_cites_no_note(command, printed):
+    small = '<p style="font-size:8pt">2 rooms are furnished.</p>'
+    printed("a.pdf", f"<p>The flat has 40 m<sup>2</sup> in all.</p>{small}<p>It is quiet.</p>")
+    found = [row["left"] for row in rows(command("compare", "a.pdf", "a.pdf"))]
+    assert found == ["The flat has 40 m² in all.", "2 rooms are furnished.", "It is quiet."]
+
+
 def test_other_running_heads_and_links_are_reported(command, printed):
     for name, head in (("a", "Draft 1"), ("b", "Draft 2")):
         printed(
