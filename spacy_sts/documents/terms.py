@@ -38,10 +38,7 @@ class _Word(NamedTuple):
 
 def stated_terms(model: Model, text: str) -> list[Term]:
     """Return the terms of a text, in order."""
-    table, conditions = (
-        model.stored.table,
-        getattr(rules_for(model.lang), "conditions", ("if", "unless")),
-    )
+    table, conditions = model.stored.table, rules_for(model.lang).conditions
     atoms = table.lexicon.placed_words(text)
     words = [_Word(atom, *table.classes.of(atom.text)[:2]) for atom in atoms]
     terms = [*_values(text, words), *_duties(words)]
