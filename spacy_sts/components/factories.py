@@ -48,13 +48,15 @@ def make_mixture(nlp: Language, name: str, model: str | Path | None) -> Pipe:
 
 @Language.factory(
     "sts",
-    default_config={"model": None, "encoder": False},
-    assigns=_on_docs_and_spans("sts", "sts_cross_level", "sts_explain", "sts_passages", "sts_find"),
+    default_config={"model": None, "encoder": False, "fast": False},
+    assigns=_on_docs_and_spans(
+        "sts", "sts_relation", "sts_cross_level", "sts_explain", "sts_passages", "sts_find"
+    ),
 )
-def make_sts(nlp: Language, name: str, model: str | Path | None, encoder: bool) -> Pipe:
+def make_sts(nlp: Language, name: str, model: str | Path | None, encoder: bool, fast: bool) -> Pipe:
     from .sts import Similarity
 
-    return Similarity(nlp.vocab, name, model=model, encoder=encoder).added_to(nlp)
+    return Similarity(nlp.vocab, name, model=model, encoder=encoder, fast=fast).added_to(nlp)
 
 
 @registry.misc.register("spacy_sts.NgramSubstitutes.v1")

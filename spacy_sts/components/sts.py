@@ -23,6 +23,7 @@ from .texts import (
     as_labels,
     as_strings,
     check_choice,
+    check_paired,
     is_blank,
     score_matrix,
     score_pairs,
@@ -45,6 +46,11 @@ def sts(text: Text, other: str | Text) -> float:
 def sts_cross_level(text: Text, other: str | Text) -> float:
     """Return how well the shorter text stands for the longer one, from 0 to 4."""
     return _component_of(text, other)._pair(text, other, "cross_level")
+
+
+def sts_relation(text: Text, other: str | Text) -> str:
+    """Return "same", "more", "less", "contradicts" or "different": what a text is to another."""
+    return _component_of(text, other).relations([text], [other])[0]
 
 
 def sts_explain(text: Text, other: str | Text) -> Explanation:
@@ -78,6 +84,7 @@ class Similarity(Component):
     methods: ClassVar = {
         "sts": sts,
         "sts_cross_level": sts_cross_level,
+        "sts_relation": sts_relation,
         "sts_explain": sts_explain,
         "sts_passages": sts_passages,
         "sts_find": sts_find,
@@ -90,8 +97,9 @@ class Similarity(Component):
         *,
         model: str | Path | None = None,
         encoder: bool = False,
+        fast: bool = False,
     ) -> None:
-        self.encoder = encoder
+        self.encoder, self.fast = encoder, fast
         super().__init__(vocab, name, model=model)
         # A missing extra shows at once, and a service has the encoder before it forks. Any other
         # model may be about to come from a saved pipeline.
@@ -101,7 +109,7 @@ class Similarity(Component):
     @property
     def current_model(self) -> Model:
         """The model that scores strings, as it is now."""
-        return Model(self.stored, self.encoder)
+        return Model(self.stored, self.encoder, self.fast)
 
     def _default_model(self) -> StoredModel:
         lang = self.vocab.lang
@@ -111,7 +119,7 @@ class Similarity(Component):
         return model.for_language(self.vocab.lang) if isinstance(model, StoredScorer) else model
 
     def _settings(self) -> str:
-        return "-encoder" if self.encoder else ""
+        return "-encoder" * self.encoder + "-fast" * (self.fast and self.current_model.has_judge)
 
     def pairs(
         self, left: Iterable[str | Text], right: Iterable[str | Text], *, measure: str = "sts"
@@ -124,6 +132,13 @@ class Similarity(Component):
     ) -> np.ndarray:
         """Return the (N, M) scores of each left text against each right one."""
         return score_matrix(self._scorer(measure), self._strings(left), self._strings(right))
+
+    def relations(self, left: Iterable[str | Text], right: Iterable[str | Text]) -> list[str]:
+        """Return the relation of each left[i] to right[i], as `sts_relation` does."""
+        model, lefts, rights = self.current_model, self._strings(left), self._strings(right)
+        check_paired(lefts, rights)
+        rows = np.arange(len(lefts))
+        return model.relations(model.read(lefts + rights), rows, rows + len(rows))
 
     def encode(self, docs: Iterable[str | Text]) -> np.ndarray:
         """Return (N, dimensions) unit vectors from the word table; zero for a blank text."""

@@ -1,11 +1,13 @@
 """Texts as the default scorer has read them, ready to be compared in any pairs."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
 from ..arrays.dense import unit
 from ..arrays.kernels import batch_of_work, kernel, run, subroutine
+from ..arrays.terms import Terms
 from .gathering import hash_texts
 from .table import WordTable
 
@@ -45,8 +47,22 @@ class Batch:
     def __init__(
         self, table: WordTable, texts: Sequence[str], encoded: np.ndarray | None = None
     ) -> None:
-        self.table, self.texts, self.encoded = table, texts, encoded
-        self.terms = terms = table.lexicon.split(texts)
+        self._fill(table, texts, table.lexicon.split(texts), encoded)
+
+    @classmethod
+    def of_words(cls, table: WordTable, texts: Sequence[Sequence[str]]) -> "Batch":
+        """Take texts that are lists of the table's words already."""
+        batch, strings = cls.__new__(cls), list(dict.fromkeys(chain.from_iterable(texts)))
+        rows = dict(zip(strings, range(len(strings))))
+        ids = np.array([rows[word] for words in texts for word in words], np.int64)
+        terms = Terms(strings, ids, np.cumsum([0, *map(len, texts)]), np.full(len(ids), -1))
+        batch._fill(table, [" ".join(words) for words in texts], terms, None)
+        return batch
+
+    def _fill(
+        self, table: WordTable, texts: Sequence[str], terms: Terms, encoded: np.ndarray | None
+    ) -> None:
+        self.table, self.texts, self.terms, self.encoded = table, texts, terms, encoded
         self.relations = table.relations
         self.lengths = terms.offsets[1:] - terms.offsets[:-1]
         self.signatures = np.zeros(len(texts), np.uint64)

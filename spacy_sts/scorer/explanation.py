@@ -1,7 +1,7 @@
 """Why two texts got their score, as plain data. docs/api.md lists its keys."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -10,8 +10,9 @@ import numpy as np
 from .alignment.pair import AlignedText
 from .alignment.tokens import CHANGED, KEPT
 from .comparing import Comparisons
-from .conflicts import kinds
+from .conflicts.kinds import WEAK
 from .conflicts.negations import denied_word
+from .deciding import Conflict
 from .features.columns import BEST
 from .words import NEGATION
 
@@ -37,8 +38,19 @@ class _Side:
     """One text of the pair, with the weight and the best cosine of each word."""
 
     def __init__(
-        self, compared: Comparisons, place: int, text: AlignedText, tokenization: Tokenization
+        self,
+        compared: Comparisons,
+        place: int,
+        tokenization: Tokenization,
+        conflicts: Sequence[Conflict],
     ) -> None:
+        text = AlignedText.of(compared.batch, compared.texts[place], compared.alignment, place)
+        # The kind of conflict that each word is in, or "".
+        self.kinds = [""] * len(text.places)
+        starts = [word.start for word in text.places]
+        for kind, _, first, last in conflicts:
+            for i in range(bisect_left(starts, first), bisect_left(starts, last)):
+                self.kinds[i] = kind
         start, end = compared.alignment.offsets[place : place + 2]
         self.text, self.tokens, self._starts = text, text.tokens, tokenization.starts
         self.records = compared.alignment.tokens[start:end]
@@ -46,8 +58,10 @@ class _Side:
         self.best = compared.features.words[start:end, BEST]
 
     def word(self, i: int) -> dict[str, Any]:
-        """Describe word i by its own characters, and by the token that it starts in."""
-        _, start, end = self.text.places[i]
+        return self.stretch(*self.text.places[i][1:])
+
+    def stretch(self, start: int, end: int) -> dict[str, Any]:
+        """Describe some characters by themselves, and by the token that they start in."""
         index = bisect_right(self._starts, start) - 1
         return {"text": self.text.text[start:end], "index": index, "start": start, "end": end}
 
@@ -57,7 +71,7 @@ class _Side:
     def denied(self) -> set[int]:
         """Return the words that a negation in conflict denies, up to the end of its clause."""
         denied = set()
-        for i in [i for i, token in enumerate(self.tokens) if token.conflict == kinds.NEGATION]:
+        for i in [i for i, kind in enumerate(self.kinds) if kind == "negation"]:
             denied.add(denied_word(self.records, i))
             for k in range(i + 1, min(i + 1 + _SCOPE, len(self.tokens))):
                 if re.search("[,.;:?!]", self.text.before(k)) or self.tokens[k].classes & NEGATION:
@@ -73,20 +87,21 @@ def _coverage(own: _Side, other: _Side) -> float:
     for i, token in enumerate(own.tokens):
         best = own.best[i] if token.state == CHANGED else 1
         is_denied = i in denied or token.partner in denied_there
-        if best >= _WEAKEST_LINK and not token.conflict and not is_denied:
+        if best >= _WEAKEST_LINK and own.kinds[i] in ("", *WEAK) and not is_denied:
             held[i] = best
     return float(np.average(held, weights=own.shares)) if held.any() else 0.0
 
 
 def explain(
-    compared: Comparisons, score: float, tokenizations: Sequence[Tokenization]
+    compared: Comparisons, conflicts: Sequence[Conflict], tokenizations: Sequence[Tokenization]
 ) -> dict[str, Any]:
-    """Explain the score of a batch's two texts, which are the only pair that was compared."""
-    pair, places = compared.pair(0), np.argsort(compared.texts).tolist()
-    left, right = (_Side(compared, p, pair[p], tokens) for p, tokens in zip(places, tokenizations))
+    """Describe a batch's two texts, which are the only pair that was compared."""
+    left, right = (
+        _Side(compared, place, tokenizations[side], [c for c in conflicts if c.side == side])
+        for side, place in enumerate(np.argsort(compared.texts).tolist())
+    )
     sides = dict(zip(SIDES, (left, right)))
     return {
-        "score": score,
         "texts": {name: side.text.text for name, side in sides.items()},
         "tokens": {name: list(given.tokens) for name, given in zip(SIDES, tokenizations)},
         "links": [
@@ -108,10 +123,8 @@ def explain(
             for name, side in sides.items()
         },
         "conflicts": [
-            {"kind": kinds.KINDS[token.conflict], "side": name, **side.word(i)}
-            for name, side in sides.items()
-            for i, token in enumerate(side.tokens)
-            if token.conflict
+            {"kind": kind, "side": SIDES[side], **sides[SIDES[side]].stretch(start, end)}
+            for kind, side, start, end in conflicts
         ],
         "coverage": {"left": _coverage(left, right), "right": _coverage(right, left)},
     }

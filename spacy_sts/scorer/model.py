@@ -1,19 +1,25 @@
 """The default scorer: from strings to scores. It knows nothing of spaCy.
 
-read (`batch`) -> align -> conflicts -> features (`comparing`) -> head (`network`) -> `policy`
+    read -> align -> conflicts -> features -> head --+-----------> policy -> score, relation
+                                                     +-> judge --+
+
+`batch` reads, `comparing` has the next three steps, `network` the head, and `deciding` the rest.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
 from .batch import Batch
-from .comparing import Comparisons, compare
+from .comparing import compare
+from .deciding import Conflict, Decider
 from .explanation import Tokenization, explain
+from .judge.model import Judge
 from .network import Head
-from .policy import hold_back
+from .policy.scale import SAME
+from .relating import relate
 from .stored import StoredScorer
 
 _FIRST, _SECOND = np.array([0]), np.array([1])
@@ -25,23 +31,44 @@ def check_min_score(min_score: float) -> None:
         raise InputError(f"The least score is {min_score}. Give one on the scale from 0 to 5.")
 
 
+class Assessment(NamedTuple):
+    """All that the model finds about N pairs."""
+
+    scores: np.ndarray
+    conflicting: np.ndarray  # whether the pair surely has a changed fact
+    near_copies: np.ndarray  # whether only a sentence more or less keeps it under 4.0
+    conflicts: list[list[Conflict]]  # if the pair stays under 4.0, why
+    relations: list[str] | None
+
+
 class Model(NamedTuple):
-    """A stored scorer with its settings. It never changes: fitting makes another."""
+    """A stored scorer with its settings. It never changes: fitting makes another.
+
+    fast: whether scores come from the first stage alone, though there is a judge.
+    """
 
     stored: StoredScorer
     encoder: bool = False
+    fast: bool = False
 
     def to_parts(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return the settings and the parts by which an index or a classifier stores it."""
-        return {"encoder": self.encoder}, {"scorer": self.stored}
+        return {"encoder": self.encoder, "fast": self.fast}, {"scorer": self.stored}
 
     @classmethod
     def from_parts(cls, meta: Mapping[str, Any], parts: Mapping[str, Any]) -> "Model":
-        return cls(parts["scorer"], meta["encoder"])
+        return cls(parts["scorer"], meta["encoder"], meta.get("fast", False))
 
     @property
     def lang(self) -> str:
         return self.stored.meta["lang"]
+
+    @property
+    def has_judge(self) -> bool:
+        return self.stored.judge is not None
+
+    def first_stage(self) -> "Model":
+        return self._replace(fast=True)
 
     def read(self, texts: Sequence[str], encoded: np.ndarray | None = None) -> Batch:
         """Read texts so that any pairs of them can be scored.
@@ -69,34 +96,76 @@ class Model(NamedTuple):
     ) -> np.ndarray:
         """Return the head's (N,) scores of the batch's texts a[i] and b[i], before any policy."""
         head = self.head(measure)
-        return _score_with(lambda compared: head.predict(compared.features), head, batch, a, b)
+        have_words = batch.lengths[a] * batch.lengths[b] > 0
+        scores = have_words * float(head.meta["top"])
+        (rest,) = (have_words & (batch.signatures[a] != batch.signatures[b])).nonzero()
+        if len(rest):
+            runs = compare(
+                lambda c: head.predict(c.features), batch, a[rest], b[rest], head.by_context
+            )
+            scores[rest] = np.concatenate(runs)
+        return scores
 
     def score(self, batch: Batch, a: np.ndarray, b: np.ndarray, measure: str = "sts") -> np.ndarray:
-        """Return the (N,) scores of the batch's texts a[i] and b[i]."""
-        head = self.head(measure)
-        if not head.meta.get("keeps_facts_apart"):
+        """Return the (N,) scores of the batch's texts a[i] and b[i]. Only `sts` has a policy."""
+        if measure != "sts":
             return self.estimate(batch, a, b, measure)
-        return _score_with(lambda c: hold_back(head.predict(c.features), c), head, batch, a, b)
+        return self._decider().decide(batch, a, b).scores
+
+    def assess(
+        self, batch: Batch, a: np.ndarray, b: np.ndarray, *, relations: bool = False
+    ) -> Assessment:
+        """Return the scores with their reasons. relations: also ask the judge for those."""
+        judge = self._judge() if relations else None
+        scores, cases = self._decider().decide(batch, a, b, every=True)
+        found = [cases.get(pair) for pair in range(len(a))]
+        related = None
+        if judge and self.fast:
+            related = self._replace(fast=False).relations(batch, a, b)
+        elif judge:
+            unread = ["same" if score >= SAME else "different" for score in scores]
+            related = [relate(judge, case) if case else known for case, known in zip(found, unread)]
+        return Assessment(
+            scores,
+            np.array([bool(case and case.has_changed_fact()) for case in found], bool),
+            np.array([bool(case and case.is_near_copy) for case in found], bool),
+            [case.conflicts() if case and case.score < SAME else [] for case in found],
+            related,
+        )
+
+    def relations(self, batch: Batch, a: np.ndarray, b: np.ndarray) -> list[str]:
+        """Return the relation of each text a[i] to b[i]. The judge gives it, also under `fast`."""
+        return self._replace(fast=False).assess(batch, a, b, relations=True).relations or []
 
     def explain(
         self, left: str, right: str, tokenizations: Sequence[Tokenization] | None = None
     ) -> dict[str, Any]:
         """Return the score of two texts with its reasons. By default, tokens are cut at spaces."""
         batch = self.read([left, right])
-        (compared,) = compare(lambda found: found, batch, _FIRST, _SECOND, self.head().by_context)
-        score = float(self.score(batch, _FIRST, _SECOND)[0])
-        return explain(
-            compared, score, tokenizations or [*map(Tokenization.at_spaces, batch.texts)]
-        )
+        found = self.assess(batch, _FIRST, _SECOND, relations=self.has_judge and not self.fast)
+        (compared,) = compare(lambda run: run, batch, _FIRST, _SECOND, self.head().by_context)
+        return {
+            "score": float(found.scores[0]),
+            "relation": found.relations[0] if found.relations else None,
+            **explain(
+                compared,
+                found.conflicts[0],
+                tokenizations or [Tokenization.at_spaces(text) for text in batch.texts],
+            ),
+        }
 
+    def _decider(self) -> Decider:
+        judge = None if self.fast else self.stored.judge
+        return Decider(self.read, self.head(), self.stored.head("sts", False), judge)
 
-def _score_with(
-    use: Callable[[Comparisons], np.ndarray], head: Head, batch: Batch, a: np.ndarray, b: np.ndarray
-) -> np.ndarray:
-    """Score the pairs by `use`, but for blank texts (0) and for the same words in order (the top)."""
-    have_words = batch.lengths[a] * batch.lengths[b] > 0
-    scores = have_words * float(head.meta["top"])
-    (rest,) = (have_words & (batch.signatures[a] != batch.signatures[b])).nonzero()
-    if len(rest):
-        scores[rest] = np.concatenate(compare(use, batch, a[rest], b[rest], head.by_context))
-    return scores
+    def _judge(self) -> Judge:
+        if self.stored.judge is None:
+            remedy = (
+                "It was stored without one: use the shipped model, or fit that again."
+                if self.lang == "en"
+                else "There is one for English only. Use the score, and the conflicts of sts_explain."
+            )
+            raise InputError(
+                f"Relations need a judge, and this '{self.lang}' model has none. {remedy}"
+            )
+        return self.stored.judge

@@ -152,7 +152,6 @@ class Head(StoredModel):
         features: the names that its weights are for.
         vocabulary: the words that it tells apart, in the order of their keys.
         by_context: whether repeated words are linked by their context, or else in order.
-        keeps_facts_apart: whether a changed fact holds the score under 4.0.
         curve: the outputs and the scores at the knots of a rising map, which `adapting` fits.
     """
 

@@ -1,8 +1,9 @@
-"""What the default scorer stores: a word table, and a head for each measure."""
+"""What the default scorer stores: a word table, a head for each measure, and a judge."""
 
 from ..errors import InputError
 from ..storage.models import StoredModel
 from .encoder import MINILM, Encoder, load_encoder
+from .judge.model import Judge
 from .multilingual.table import MultilingualTable
 from .network import Head
 from .table import WordTable
@@ -16,7 +17,7 @@ def head_name(measure: str, encoder: bool) -> str:
 
 
 class StoredScorer(StoredModel):
-    """Parts: `table`, and the heads under their `head_name`.
+    """Parts: `table`, the heads under their `head_name`, and perhaps a `judge`.
 
     meta: `lang`, `sources`, and the `encoder` that its heads were fitted to, with its revision.
     """
@@ -26,6 +27,10 @@ class StoredScorer(StoredModel):
     @property
     def table(self) -> WordTable:
         return self.parts["table"]
+
+    @property
+    def judge(self) -> Judge | None:
+        return self.parts.get("judge")
 
     @property
     def encoder(self) -> Encoder:

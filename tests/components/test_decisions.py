@@ -89,10 +89,10 @@ def test_another_model_number_ranks_below_the_same_one_in_other_words(scorer):
     assert same > other
 
 
-def test_a_long_text_lists_its_changed_fact_and_stays_a_duplicate(scorer):
+def test_a_long_text_lists_its_changed_fact_and_is_no_duplicate(scorer):
     body = " ".join(SENTENCES[:40])
     explanation = scorer.explain(f"{body} Pay in 30 days.", f"{body} Pay in 30 months.")
-    assert explanation["score"] > 4
+    assert explanation["score"] < 3.9
     assert {(c["kind"], c["text"]) for c in explanation["conflicts"]} == {
         ("unit", "days"),
         ("unit", "months"),

@@ -48,9 +48,7 @@ def test_backpropagation_gives_the_slope(head, features):
 
 def test_a_changed_fact_is_held_under_four_whatever_the_head_says(sts, head):
     eager = Head(head.meta, {**head.arrays, "output_b": head.arrays["output_b"] + 20})
-    model = Model(
-        sts.get_pipe("sts").stored.with_parts(sts=eager.with_meta(keeps_facts_apart=True))
-    )
+    model = Model(sts.get_pipe("sts").stored.with_parts(sts=eager))
     pair = model.read(["He saw 4 dogs.", "He saw 5 dogs."]), np.array([0]), np.array([1])
     assert model.score(*pair) < 4 < 4.9 < model.estimate(*pair)
 

@@ -108,6 +108,8 @@ RULES = Rules(
         """/un /de /in /il /ir /miss /nicht ein/aus an/aus an/ab auf/ab zu/ab auf/zu über/unter
         vor/nach im/ex hypo/hyper"""
     ),
+    capitalises_nouns=True,
+    inner_courtesies=words("bitte"),
     question_words=groups(
         """was welche{,r,s,n,m}|wann|wo|wohin|woher|warum wieso weshalb weswegen|wozu wofür|wie
         wieviel{,e}|wer wen wem|wessen"""

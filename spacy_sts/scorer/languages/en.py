@@ -181,6 +181,14 @@ RULES = Rules(
         "a an the that do does did 's of which who whom just really actually basically simply"
     ),
     tenses=groups("was were did had|is are am do does has have|will"),
+    tense_phrases=("used to", "", "going to"),
+    waivable_duties=words("need needs required obliged obligated"),
+    value_prepositions=groups("by of|to until|from|off"),
+    limiters=words(
+        """almost nearly only solely exclusively partly partially usually sometimes occasionally
+        rarely seldom barely hardly scarcely mostly probably possibly maybe perhaps"""
+    ),
+    inner_courtesies=words("please pls plz kindly um uh"),
     past_endings=words("ed"),
     irregular_pasts=words(
         """arose arisen ate eaten awoke beaten became began begun bent bit bitten bled blew blown
@@ -191,7 +199,7 @@ RULES = Rules(
         knelt knew known laid lain leapt learnt led left lent lit lost made meant met mistook
         mistaken overcame overpaid oversaw overtook paid ran rang rung rebuilt repaid rewrote
         rewritten ridden rode rose risen said sang sung sank sunk sat saw seen sent shook shaken
-        shone shot shown shrank shrunk slept slid sold sought sped spent spoke spoken sprang
+        shone shot shown shrank shrunk slept slid sold sought sped spelt spent spilt spoke spoken sprang
         spun stole stolen stood struck stuck stung swam swum swept swore sworn swung taught
         thought threw thrown told took taken tore torn understood undertook undertaken underwent
         undid undone upheld withdrew withdrawn withheld woke woken won wore worn wept wrote

@@ -166,6 +166,12 @@ class Rules:
     tenses: Sequence[str] = ()  # the auxiliaries of the past, the present and the future
     past_endings: Sequence[str] = ()
     irregular_pasts: Sequence[str] = ()
+    tense_phrases: Sequence[str] = ()  # as `tenses`, for several words, with slashes between
+    waivable_duties: Sequence[str] = ()  # modals whose negation forbids nothing: "need not"
+    value_prepositions: Sequence[str] = ()  # in groups, by what they say of a value: "rose by 5"
+    limiters: Sequence[str] = ()  # quantifiers that change a fact by being added: "almost"
+    inner_courtesies: Sequence[str] = ()  # those that may stand inside a sentence: "please"
+    capitalises_nouns: bool = False  # so that a capital does not tell a name
 
     # For building a table.
     compounds: Mapping[str, str] = field(default_factory=dict)  # besides those that it finds

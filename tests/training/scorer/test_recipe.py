@@ -83,10 +83,6 @@ def test_a_table_and_four_heads(sts, teachers, gold, tmp_path):
         scorer = spacy.blank("en").add_pipe("sts", config=config)
         for measure in ("sts", "cross_level"):
             assert pearson(scorer.pairs(left, right, measure=measure), labels) > 0.8
-    assert (
-        parts["sts"].meta["keeps_facts_apart"]
-        and not parts["cross_level"].meta["keeps_facts_apart"]
-    )
     assert 0 < len(parts["table"].relations.swaps) < 100
 
 

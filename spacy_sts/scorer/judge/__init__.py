@@ -1,0 +1,1 @@
+"""The judge: a small cross-encoder for the pairs that the fast stage cannot settle."""

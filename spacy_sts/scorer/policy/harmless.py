@@ -1,0 +1,78 @@
+"""Differences that change nothing: courtesies, typos, and other spellings of one value."""
+
+from rapidfuzz.distance import OSA
+
+from .. import words as flag
+from ..alignment.tokens import JOINED
+from .wording import Wording
+
+_COMMON = 0.1  # the frequency of a word that is used once in three million
+_SHORTEST_TYPO = 5  # a shorter word is often one letter from another by chance
+_VALUE = flag.NUMBER | flag.QUANTITY | flag.TIME | flag.DATE | flag.UNIT | flag.CODE | flag.LETTER
+
+
+def idle_words(own: Wording, other: Wording) -> set[int]:
+    """Return the words that the other text has with other spaces, and courtesies that it lacks."""
+    idle = {i for i, token in enumerate(own.tokens) if token.state == JOINED}
+    words, lists, end = own.words, own.lists, 0
+    for start in [i for i, word in enumerate(words) if word in lists.courtesy_words]:
+        if start < end:
+            continue
+        end = lists.courtesy_end(words, start)
+        run = range(start, end)
+        if any(not own.is_kept(i) for i in run) and _stands_apart(own, other, start, end):
+            # In "Hi, all is well" the last word belongs to the sentence.
+            while words[end - 1] in lists.addressees and _begins_sentence(own, other, end - 1):
+                end -= 1
+            idle.update(range(start, end))
+    return idle
+
+
+def _begins_sentence(own: Wording, other: Wording, i: int) -> bool:
+    return not own.pauses_before(i + 1) and (own.is_kept(i) or own.pauses_before(i))
+
+
+def _stands_apart(own: Wording, other: Wording, start: int, end: int) -> bool:
+    """Whether a courtesy is used as one, unlike those of "say hello" and "a good morning"."""
+    if own.pauses_before(start) or all(
+        w in own.lists.inner_courtesies for w in own.words[start:end]
+    ):
+        return not own.text.before(start).endswith(('"', "“", "'"))
+    follows_the_end = own.tokens[start - 1].partner == len(other) - 1
+    return end == len(own) and follows_the_end and not own.is_auxiliary(start - 1)
+
+
+def is_same_word(own: Wording, other: Wording, i: int) -> bool:
+    """Whether word i and its link are one word, but for a typo or the spelling of a value."""
+    token = own.tokens[i]
+    j = token.partner
+    if j < 0:
+        return False
+    if token.word == other.tokens[j].word:
+        return True
+    if own.is_kept(i) and own.has(i, _VALUE | flag.PRONOUN) and other.has(j, _VALUE | flag.PRONOUN):
+        return True
+    if _is_contraction(own, other, i, j) or _is_contraction(other, own, j, i):
+        return True
+    return is_typo(own, other, i, j) or is_typo(other, own, j, i)
+
+
+def _is_contraction(own: Wording, other: Wording, i: int, j: int) -> bool:
+    """Whether word i is the end of the auxiliary j, as the "'s" of "it's" is."""
+    word = own.words[i]
+    return word[0] == "'" and other.is_auxiliary(j) and other.words[j].endswith(word[1:])
+
+
+def is_slip(own: Wording, other: Wording, i: int, j: int) -> bool:
+    """Whether two words differ by one letter, or by two neighbours that are swapped."""
+    return OSA.distance(own.words[i], other.words[j], score_cutoff=1) == 1
+
+
+def is_typo(own: Wording, other: Wording, i: int, j: int) -> bool:
+    """Whether word i is a likely typo of the other text's word j, which is a common word."""
+    if not is_slip(own, other, i, j) or other.is_unknown(j) or other.is_misspelt(j):
+        return False
+    is_no_word = own.is_unknown(i) and not own.has(i, flag.LOOKALIKE | flag.CODE)
+    if not (own.is_misspelt(i) or (is_no_word and len(other.words[j]) >= _SHORTEST_TYPO)):
+        return False
+    return other.frequency(j) >= _COMMON and not (own.is_name(i) or other.is_name(j))

@@ -1,0 +1,340 @@
+"""The rules that hold a pair under 4.0, whatever the head and the judge say.
+
+Each takes the `Differences` of two texts, and yields the words that change a fact. A new rule is a
+function here, and a line in `RULES`.
+
+A negation or an opposite surely changes a fact when it is all that differs. In a sentence that was
+reworded it may not: "benign" is "not cancerous". So `changed_facts` calls such findings doubtful,
+and the judge, if there is one, decides on them.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from .. import words as flag
+from ..conflicts.kinds import KINDS, WEAK
+from ..relations import CLOSE, are_interchangeable
+from .differences import Differences, Stretch
+from .grammar import find_passive, tenses
+from .harmless import is_slip
+from .vocabulary import PAST
+from .wording import Wording
+
+_UNREADABLE_SHARE, _LEAST_UNREADABLE = 0.4, 3
+_VALUE = flag.NUMBER | flag.TIME | flag.DATE
+_LATIN = re.compile(r"[\x00-\u024f]+")
+_OPEN_CALL = re.compile(r"\w[(\[][^()\[\]]*$")
+
+
+class Finding(NamedTuple):
+    kind: str
+    text: Wording
+    position: int
+
+
+Findings = Iterator[Finding]
+
+
+def _marked_facts(differences: Differences) -> Findings:
+    """Those that `conflicts` has marked: values, units, codes, negations, opposites and roles."""
+    for own, _ in differences.both_ways():
+        for i, token in enumerate(own.tokens):
+            is_excused = i in own.idle or (i in own.shared and not own.is_kept(i))
+            if token.conflict and not is_excused:
+                yield Finding(KINDS[token.conflict], own, i)
+
+
+def _replaced(
+    kind: str, differences: Differences, groups_of: Callable[[Wording], Mapping[str, int]]
+) -> Findings:
+    """The words of a closed class that stand in the place of one with another meaning."""
+    for own, other in differences.sites_both_ways():
+        if len(own.telling) > 1 or len(other.telling) > 1:
+            continue
+        groups = groups_of(own.text)
+        mine, theirs = (
+            {i: groups[s.text.words[i]] for i in s.positions if s.text.words[i] in groups}
+            for s in (own, other)
+        )
+        if theirs and set(mine.values()).isdisjoint(theirs.values()):
+            yield from (Finding(kind, own.text, i) for i in mine if not own.text.is_kept(i))
+
+
+def _question_words(differences: Differences) -> Findings:
+    """Another question: "When did it end?" and "How did it end?". "The dog which" asks none."""
+    for finding in _replaced("question", differences, lambda text: text.lists.question_words):
+        _, text, i = finding
+        if (
+            text.words[i] not in text.lists.fillers
+            or text.pauses_before(i)
+            or "?" in text.text.text
+        ):
+            yield finding
+
+
+def _colours(differences: Differences) -> Findings:
+    return _replaced("colour", differences, lambda text: text.lists.colours)
+
+
+def _quantifiers(differences: Differences) -> Findings:
+    """Another quantifier, as "usually" for "always", or an "almost" that only one text has."""
+    yield from _replaced("quantifier", differences, lambda text: text.lists.quantifiers)
+    for own, other in differences.sites_both_ways():
+        if len(own.telling) == 1 and not other.telling:
+            text, (i,) = own.text, own.telling
+            if text.words[i] in text.lists.limiters and not text.is_kept(i):
+                yield Finding("quantifier", text, i)
+
+
+def _waived_duties(differences: Differences) -> Findings:
+    """Two modals of duty that part when they are negated: "must not" and "need not"."""
+    for own, other in differences.both_ways():
+        for i, token in enumerate(own.tokens):
+            if token.classes & flag.MODAL and own.is_kept(i) and i not in own.shared:
+                modals = (own, i), (other, token.partner)
+                are_negated = all(
+                    t.has(k - 1, flag.NEGATION) or t.has(k + 1, flag.NEGATION) for t, k in modals
+                )
+                mine, theirs = (t.words[k] in t.lists.waivable_duties for t, k in modals)
+                if are_negated and mine != theirs:
+                    yield Finding("modal", own, i)
+
+
+def _conditions(differences: Differences) -> Findings:
+    """A condition or an exception with nothing in its place."""
+    for own, other in differences.sites_both_ways():
+        text = own.text
+        if not other.telling and own.content and other.text.content.isdisjoint(other.text.changed):
+            opening = [i for i in own.positions if text.words[i] in text.lists.conditions]
+            is_new = len(opening) > 0 and any(i in text.changed for i in own.content)
+            yield from (Finding("condition", text, i) for i in opening if is_new)
+
+
+def _prepositions(differences: Differences) -> Findings:
+    """Another preposition before one value: "rose by 5%" and "rose to 5%"."""
+    for finding in _replaced(
+        "preposition", differences, lambda text: text.lists.value_prepositions
+    ):
+        if finding.text.has(finding.position + 1, _VALUE):
+            yield finding
+
+
+def _are_alike(own: Wording, other: Wording, i: int, j: int) -> bool:
+    batch, x, y = own.text.batch, own.tokens[i].word, other.tokens[j].word
+    return own.is_kept(i) or are_interchangeable(batch.words, batch.relations, x, y)
+
+
+def _tenses(differences: Differences) -> Findings:
+    """One verb in two tenses: "has been paid" and "will be paid"."""
+    for own, other in differences.sites_both_ways():
+        text, lists = own.text, own.text.lists
+        if not (_is_of_one_verb(own, other) and _is_of_one_verb(other, own)):
+            continue
+        if lists.past_endings or not own.content:
+            mine, theirs = tenses(own), tenses(other)
+            differ = bool(mine and theirs and mine.isdisjoint(theirs))
+            # "It won't start" and "How long will it take?" are about the present.
+            is_timeless = "?" in text.text.text or text.has(own.after, flag.NEGATION)
+            differ &= not (is_timeless and PAST not in mine | theirs)
+        else:  # without a list of endings, any other form of a verb may be another tense
+            differ = any(text.is_verb(i, share=0.5) for i in own.content)
+        if differ:
+            yield from (Finding("tense", text, i) for i in own.positions)
+
+
+def _is_of_one_verb(own: Stretch, other: Stretch) -> bool:
+    """Whether a site has only auxiliaries, and forms of the words that face it."""
+    text = own.text
+    return all(
+        text.is_auxiliary(i)
+        or text.words[i] in text.lists.tense_markers
+        or (text.is_kept(i) and text.tokens[i].partner in other.positions)
+        for i in own.positions
+    )
+
+
+def _questions(differences: Differences) -> Findings:
+    """A statement, and the question that its auxiliary makes by coming first."""
+    for own, other in differences.both_ways():
+        changed = [(text, i) for text in (own, other) for i in text.changed]
+        if "?" in other.text.text or not all(text.is_auxiliary(i) for text, i in changed):
+            continue
+        for i in range(len(own) - 1):
+            j = own.tokens[i + 1].partner
+            if not own.is_auxiliary(i) or not own.is_kept(i + 1) or own.has(i + 1, flag.NEGATION):
+                continue
+            is_fronted = not (j > 0 and other.is_auxiliary(j - 1))
+            opens = own.pauses_before(i) and other.pauses_before(j)
+            is_moved = own.tokens[i].partner > j or not own.is_kept(i)
+            if is_fronted and is_moved and opens and ("?" in own.text.text or own.is_kept(i)):
+                yield Finding("question", own, i)
+
+
+def _names(differences: Differences) -> Findings:
+    """A name in the place of another, one that is spelt almost alike, or a longer one."""
+    for text, there in differences.both_ways():
+        for i, token in enumerate(text.tokens):
+            j = token.partner
+            if j < 0 or i in text.shared or i in text.idle or text.words[i] == there.words[j]:
+                continue
+            is_form = text.is_kept(i) and not (text.is_misspelt(i) or there.is_misspelt(j))
+            if not is_form and is_slip(text, there, i, j) and text.is_name(i) and there.is_name(j):
+                yield Finding("name", text, i)
+    for own, other in differences.sites_both_ways():
+        text, there = own.text, other.text
+        if len(own.telling) != 1 or text.is_kept(i := own.telling[0]) or not text.is_name(i):
+            continue
+        if not other.positions:
+            if i - 1 == own.before >= 0 and not text.pauses_before(i) and text.is_name(i - 1):
+                yield Finding("name", text, i)
+        elif len(other.telling) == 1 and there.is_name(j := other.telling[0]):
+            is_close = text.tokens[i].partner == j and text.tokens[i].cosine >= CLOSE
+            looks_alike = OSA.distance(text.words[i], there.words[j]) <= 2
+            if (looks_alike or not is_close) and not _are_alike(text, there, i, j):
+                yield Finding("name", text, i)
+
+
+def _roles(differences: Differences) -> Findings:
+    """A passive with the parties left in their places, and arguments in another order."""
+    for own, other in differences.both_ways():
+        passive = find_passive(own, other)
+        if passive and not passive.keeps_roles:
+            for i in (passive.subject, passive.agent):
+                yield Finding("role", own, i)
+                yield Finding("role", other, own.tokens[i].partner)
+    for region in differences.regions:
+        for text, _, _, positions in region:
+            if "(" in text.text.text or "[" in text.text.text:
+                for i in filter(text.is_kept, positions):
+                    if _OPEN_CALL.search(text.text.text[: text.text.places[i].start][-200:]):
+                        yield Finding("code", text, i)
+
+
+def _pauses(differences: Differences) -> Findings:
+    """Punctuation that cuts a negation off from what it would deny: "No, refunds are allowed"."""
+    for own, other in differences.both_ways():
+        for i in own.shared:
+            if not own.has(i, flag.NEGATION) or i + 1 not in own.shared:
+                continue
+            j = own.tokens[i].partner
+            is_cut_off = own.tokens[i + 1].partner == j + 1 and other.pauses_before(j + 1)
+            if is_cut_off and not own.pauses_before(i + 1):
+                yield Finding("negation", own, i)
+
+
+def _unknown_words(differences: Differences) -> Findings:
+    """A difference that the model cannot read: another script or language, or a made-up word."""
+    for own, _ in differences.both_ways():
+        differing = [i for i in range(len(own)) if i not in own.shared and i not in own.idle]
+        is_foreign = any(map(own.is_unknown, own.content)) and _is_foreign(own)
+        for i in differing:
+            if is_foreign or (own.is_unknown(i) and not _LATIN.fullmatch(own.words[i])):
+                yield Finding("unknown", own, i)
+    for own, _ in differences.sites_both_ways():
+        unknown = [i for i in own.telling if own.text.is_unknown(i) and not own.text.is_kept(i)]
+        yield from (Finding("unknown", own.text, i) for i in unknown)
+
+
+def _is_foreign(text: Wording) -> bool:
+    """Whether a text has so many unknown words that it is in another language."""
+    unread = [i for i in text.content if text.is_unknown(i) or text.is_misspelt(i)]
+    least = max(_LEAST_UNREADABLE, _UNREADABLE_SHARE * len(text))
+    return len(unread) >= least and sum(not text.has(i, flag.CODE) for i in unread) >= least
+
+
+RULES = (
+    _marked_facts,
+    _question_words,
+    _questions,
+    _quantifiers,
+    _waived_duties,
+    _colours,
+    _conditions,
+    _prepositions,
+    _tenses,
+    _names,
+    _roles,
+    _pauses,
+    _unknown_words,
+)
+
+
+class Facts(NamedTuple):
+    sure: list[Finding]
+    doubtful: list[Finding]
+
+
+def changed_facts(differences: Differences) -> Facts:
+    """Apply the rules. A word is listed once, with the first kind that a rule gives it."""
+    # Texts in two languages share no wording, and their word lists do not compare.
+    rules = RULES if differences.left.lang == differences.right.lang else (_marked_facts,)
+    found: dict[tuple[int, int], Finding] = {}
+    for rule in rules:
+        for finding in rule(differences):
+            place = finding.text.side, finding.position
+            if place not in found or found[place].kind in WEAK:
+                found[place] = finding
+    facts = Facts([], [])
+    is_plain = bool(found) and _is_all_that_differs(differences, found.keys())
+    for place in sorted(found):
+        is_sure = _is_sure(found[place], differences, is_plain)
+        (facts.sure if is_sure else facts.doubtful).append(found[place])
+    return facts
+
+
+def _is_all_that_differs(differences: Differences, found: Collection[tuple[int, int]]) -> bool:
+    """Whether two texts differ only in the words found, those in their places, and auxiliaries."""
+    excused = set(found)
+    for own, other in differences.sites_both_ways():
+        if len(own.telling) == len(other.telling) == 1 and (own.text.side, own.telling[0]) in found:
+            excused.add((other.text.side, other.telling[0]))
+    return all(
+        (text.side, i) in excused
+        or text.is_auxiliary(i)
+        or text.words[i] in text.lists.fillers
+        or text.words[i] in text.lists.tense_markers
+        for text, _ in differences.both_ways()
+        for i in text.changed
+    )
+
+
+def _is_sure(finding: Finding, differences: Differences, is_plain: bool) -> bool:
+    """is_plain: whether the findings are all that differs."""
+    kind, text, i = finding
+    other = differences.right if text is differences.left else differences.left
+    match kind:
+        case "number" | "date" | "operator" | "condition" | "colour":
+            return True
+        case "unit":
+            return is_plain or text.has(i - 1, flag.NUMBER)
+        case "code":
+            return is_plain or not text.has(i, flag.LETTER)
+        case "name":
+            return text.is_name(i) or (text.is_unknown(i) and _has_unknown_change(other))
+        case "unknown":
+            is_foreign = not _LATIN.fullmatch(text.words[i]) or _is_foreign(text)
+            return is_foreign or (is_plain and (_has_unknown_change(other) or not other.changed))
+        case "negation":
+            return is_plain and (_negations(text) != _negations(other) or not differences.regions)
+        case "antonym":
+            return (
+                is_plain
+                and _negations(text) == _negations(other)
+                and len(differences.regions) == len(differences.sites)
+            )
+        case "modal":
+            return is_plain and (text.is_kept(i) or not _negations(text))
+        case "word":
+            return False
+    return is_plain
+
+
+def _negations(text: Wording) -> int:
+    return sum(text.has(i, flag.NEGATION) for i in range(len(text)) if i not in text.idle)
+
+
+def _has_unknown_change(text: Wording) -> bool:
+    return any(map(text.is_unknown, text.changed))

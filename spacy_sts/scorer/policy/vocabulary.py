@@ -1,0 +1,86 @@
+"""The word lists of a language that the policy reads, in the form in which it looks words up."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from ..languages import rules_for
+from ..multilingual.table import MIXED, MultilingualTable
+from ..table import WordTable
+
+PAST, PRESENT, FUTURE = range(3)
+
+
+def _numbered(groups: Sequence[str]) -> dict[str, int]:
+    """Give each word the number of its group."""
+    return {word: number for number, group in enumerate(groups) for word in group.split()}
+
+
+class PolicyWords:
+    """`languages.rules` describes the lists."""
+
+    def __init__(self, lang: str) -> None:
+        rules = rules_for(lang)
+        self.question_words = _numbered(rules.question_words)
+        self.quantifiers = _numbered(rules.quantifiers)
+        self.colours = _numbered(rules.colours)
+        self.auxiliaries = _numbered(rules.tenses)
+        self.tense_phrases = {
+            phrase: tense
+            for tense, phrases in enumerate(rules.tense_phrases)
+            for phrase in filter(None, phrases.split("/"))
+        }
+        self.tense_markers = frozenset(" ".join(self.tense_phrases).split())
+        self.waivable_duties = frozenset(rules.waivable_duties)
+        self.value_prepositions = _numbered(rules.value_prepositions)
+        self.limiters = frozenset(rules.limiters)
+        self.conditions = frozenset(rules.conditions)
+        self.fillers = frozenset(rules.fillers)
+        self.addressees = frozenset(rules.addressees)
+        self.courtesies = frozenset(tuple(phrase.split()) for phrase in rules.courtesies)
+        self.courtesy_words = self.addressees.union(*self.courtesies)
+        self.longest_courtesy = max(map(len, self.courtesies), default=0)
+        self.inner_courtesies = frozenset(rules.inner_courtesies)
+        self.capitalises_nouns = rules.capitalises_nouns
+        self.past_endings = tuple(rules.past_endings)
+        self._irregular_pasts = frozenset(rules.irregular_pasts)
+
+    def is_past_form(self, word: str) -> bool:
+        return word in self._irregular_pasts or word.endswith(self.past_endings)
+
+    def courtesy_end(self, words: Sequence[str], start: int) -> int:
+        """Return where the courtesies that begin at a position end, which may be there."""
+        end = start
+        while end < len(words) and words[end] in self.courtesy_words:
+            sizes = range(min(self.longest_courtesy, len(words) - end), 0, -1)
+            size = next((n for n in sizes if tuple(words[end : end + n]) in self.courtesies), 0)
+            if not size and not (end > start and words[end] in self.addressees):
+                break
+            end += size or 1
+        return end
+
+
+policy_words = cache(PolicyWords)
+
+
+def language_of(table: WordTable, text: str) -> str:
+    """Return the language in which a table reads a text."""
+    lang = table.meta["lang"]
+    return (
+        table.language_of(text) if isinstance(table, MultilingualTable) and lang == MIXED else lang
+    )
+
+
+def bare(word: str) -> str:
+    """Drop the language that a table of several writes after a word."""
+    return word.partition(" ")[0]
+
+
+def may_be_idle(table: WordTable, words: Sequence[str]) -> np.ndarray:
+    """Return whether each word can be a part of a courtesy, in any language that a table reads."""
+    if not isinstance(table, MultilingualTable) or table.meta["lang"] != MIXED:
+        known = policy_words(table.meta["lang"]).courtesy_words
+        return np.fromiter(map(known.__contains__, words), bool, len(words))
+    known = frozenset().union(*(policy_words(lang).courtesy_words for lang in table.languages))
+    return np.array([bare(word) in known for word in words], bool)

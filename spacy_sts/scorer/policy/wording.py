@@ -1,0 +1,110 @@
+"""What the policy asks about the single words of an aligned text."""
+
+import re
+from functools import cached_property
+
+from .. import words as flag
+from ..alignment.pair import AlignedText
+from ..alignment.tokens import KEPT
+from .vocabulary import bare, language_of, policy_words
+
+_NAME_SHARE = 0.75  # of its uses are capitalised
+_VERB_SHARE = 0.3
+_VERB = 1  # its column in `Words.parts`
+_PAUSE = re.compile(r"[,.;!?\n]|\s[-–—]")
+_SENTENCE_START = re.compile(r"[.!?:\n\"“]")
+
+
+class Wording:
+    """One text of a pair, with its language's word lists.
+
+    idle: the words that make no difference, such as a greeting that the other text lacks.
+    shared: those that the other text has too, and not by chance. `differences` finds both.
+    """
+
+    def __init__(self, text: AlignedText, side: int) -> None:
+        self.text, self.side, self.tokens = text, side, text.tokens
+        self.table, self.entries = text.batch.table, text.batch.words
+        self.lang = language_of(self.table, text.text)
+        self.lists = policy_words(self.lang)
+        self.words = list(map(bare, text.words))
+        self.content = {i for i in range(len(self.words)) if self._is_content(i)}
+        self.idle: set[int] = set()
+        self.shared: set[int] = set()
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def has(self, i: int, classes: int) -> bool:
+        """Whether there is a word i, and it is of one of these classes."""
+        return 0 <= i < len(self.tokens) and self.tokens[i].classes & classes > 0
+
+    def is_kept(self, i: int) -> bool:
+        return self.tokens[i].state == KEPT
+
+    @cached_property
+    def changed(self) -> list[int]:
+        """The words of which the other text has no form."""
+        unshared = (i for i in range(len(self)) if i not in self.shared and i not in self.idle)
+        return [i for i in unshared if not self.is_kept(i)]
+
+    def is_content(self, i: int) -> bool:
+        return i in self.content
+
+    def _is_content(self, i: int) -> bool:
+        word, lists = self.words[i], self.lists
+        return not (
+            self.has(i, flag.FUNCTION) or word in lists.fillers or word in lists.auxiliaries
+        )
+
+    def is_auxiliary(self, i: int) -> bool:
+        return self.words[i] in self.lists.auxiliaries or self.has(i, flag.PASSIVE | flag.MODAL)
+
+    def is_verb(self, i: int, share: float = _VERB_SHARE) -> bool:
+        return self.entries.parts[self.tokens[i].word, _VERB] > share
+
+    def is_adverb(self, i: int) -> bool:
+        """Whether word i is known, and seldom a noun, a verb, an adjective or a name."""
+        word = self.tokens[i].word
+        is_other = self.has(
+            i, flag.UNKNOWN | flag.PRONOUN | flag.NEGATION | flag.NUMBER | flag.CODE
+        )
+        is_other |= (
+            self.words[i] in self.lists.limiters or self.words[i] in self.lists.question_words
+        )
+        return not is_other and self.entries.parts[word].sum() + self.entries.names[word] < 0.5
+
+    def is_misspelt(self, i: int) -> bool:
+        return self.table.is_misspelling(self.text.words[i])
+
+    def is_unknown(self, i: int) -> bool:
+        return self.has(i, flag.UNKNOWN) and not self.has(
+            i, flag.NUMBER | flag.UNIT | flag.OPERATOR
+        )
+
+    def frequency(self, i: int) -> float:
+        return self.entries.frequencies[self.tokens[i].word]
+
+    def is_name(self, i: int) -> bool:
+        """Whether word i is a name, by the table or by a capital in the middle of a sentence."""
+        if self.has(i, flag.FUNCTION | flag.DATE | flag.UNIT | flag.NUMBER):
+            return False
+        return self.entries.names[self.tokens[i].word] > _NAME_SHARE or self._is_capitalised(i)
+
+    def _is_capitalised(self, i: int) -> bool:
+        if i == 0 or not self._has_telling_capitals:
+            return False
+        is_capital = self.text.text[self.text.places[i].start].isupper()
+        return is_capital and not _SENTENCE_START.search(self.text.before(i))
+
+    @cached_property
+    def _has_telling_capitals(self) -> bool:
+        """Whether it has capitals past the first, and is no heading that is full of them."""
+        rest = self.text.text.lstrip()[1:]
+        if self.lists.capitalises_nouns or rest.islower():
+            return False
+        return any(word.islower() for word in rest.split()[1:] if len(word) > 1)
+
+    def pauses_before(self, i: int) -> bool:
+        """Whether punctuation, or an end of the text, parts word i from the one before."""
+        return not 0 < i < len(self) or bool(_PAUSE.search(self.text.before(i)))

@@ -1,0 +1,76 @@
+"""The relation of one text to another: same, more, less, contradicts or different."""
+
+from collections.abc import Iterable
+
+from rapidfuzz import fuzz, process, utils
+
+from .deciding import Case
+from .judge.joining import relation
+from .judge.model import Judge
+from .policy.scale import SAME
+from .policy.sentences import split_sentences
+
+_TURNED = {"more": "less", "less": "more"}
+# Facts of which only one can hold, where two texts otherwise say the same.
+_EXCLUSIVE = frozenset("number date unit code operator negation antonym colour".split())
+_LIKELY = 0.5
+_LONGEST_SENTENCE = 60  # words; the judge reads a longer one in pieces
+
+
+def relate(judge: Judge, case: Case) -> str:
+    """Return the relation of a case's left text to its right one, in the caller's order."""
+    found = _relate(judge, case)
+    return _TURNED.get(found, found) if case.is_turned else found
+
+
+def _relate(judge: Judge, case: Case) -> str:
+    if case.score >= SAME:
+        return "same"
+    if case.passages is not None:
+        return _combined(
+            relate(judge, part) if part else "more" if left.end else "less"
+            for (left, _), part in zip(case.passages, case.parts)
+        )
+    left, right = case.texts
+    if case.verdicts is None and not judge.fits([left], [right])[0]:
+        return _by_sentences(judge, left, right)
+    verdicts = case.verdicts or judge.read([left], [right])
+    (found,) = relation(verdicts)
+    agrees = found != "different" or verdicts.same[0] >= _LIKELY
+    is_exclusive = any(fact.kind in _EXCLUSIVE for fact in case.facts)
+    sides = {fact.text.side for fact in case.facts if fact.kind in _EXCLUSIVE}
+    is_replaced = len(sides) == 2 or verdicts.same[0] >= _LIKELY
+    return "contradicts" if agrees and is_exclusive and is_replaced else found
+
+
+def _combined(relations: Iterable[str]) -> str:
+    """Return the relation of two texts, from those of their passages."""
+    found = set(relations) - {"same"}
+    if "contradicts" in found:
+        return "contradicts"
+    return found.pop() if len(found) == 1 else "different"
+
+
+def _pieces(text: str) -> list[str]:
+    sentences = (extent.of(text).split() for extent in split_sentences(text))
+    step = _LONGEST_SENTENCE
+    return [
+        " ".join(words[i : i + step]) for words in sentences for i in range(0, len(words), step)
+    ]
+
+
+def _by_sentences(judge: Judge, left: str, right: str) -> str:
+    """Relate texts that are too long for the judge: each sentence of the shorter to its nearest."""
+    if len(left) < len(right):
+        found = _by_sentences(judge, right, left)
+        return _TURNED.get(found, found)
+    sources, claims = _pieces(left), _pieces(right)
+    options = {"scorer": fuzz.token_set_ratio, "processor": utils.default_process}
+    nearest = [sources[row.argmax()] for row in process.cdist(claims, sources, **options)]  # type: ignore[call-overload]
+    fits = judge.fits(nearest, claims)
+    if not fits.all():
+        return "different"
+    verdicts = judge.read(nearest, claims)
+    if "contradicts" in relation(verdicts):
+        return "contradicts"
+    return "more" if (verdicts.forward >= _LIKELY).all() else "different"
