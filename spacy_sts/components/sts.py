@@ -80,7 +80,6 @@ class Similarity(Component):
 
     factory = "sts"
     model_class = StoredScorer
-    shipped = "en_scorer"
     methods: ClassVar = {
         "sts": sts,
         "sts_cross_level": sts_cross_level,
@@ -112,8 +111,7 @@ class Similarity(Component):
         return Model(self.stored, self.encoder, self.fast)
 
     def _default_model(self) -> StoredModel:
-        lang = self.vocab.lang
-        return super()._default_model() if lang == "en" else installed_scorer(lang)
+        return installed_scorer(self.vocab.lang)
 
     def _for_language(self, model: StoredModel) -> StoredModel:
         return model.for_language(self.vocab.lang) if isinstance(model, StoredScorer) else model

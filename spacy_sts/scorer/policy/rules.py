@@ -140,7 +140,7 @@ def _tenses(differences: Differences) -> Findings:
             is_timeless = "?" in text.text.text or text.has(own.after, flag.NEGATION)
             differ &= not (is_timeless and PAST not in mine | theirs)
         else:  # without a list of endings, any other form of a verb may be another tense
-            differ = any(text.is_verb(i, share=0.5) for i in own.content)
+            differ = any(s.text.is_verb(i, share=0.5) for s in (own, other) for i in s.content)
         if differ:
             yield from (Finding("tense", text, i) for i in own.positions)
 
@@ -151,8 +151,17 @@ def _is_of_one_verb(own: Stretch, other: Stretch) -> bool:
     return all(
         text.is_auxiliary(i)
         or text.words[i] in text.lists.tense_markers
-        or (text.is_kept(i) and text.tokens[i].partner in other.positions)
+        or (_is_form(text, other.text, i) and text.tokens[i].partner in other.positions)
         for i in own.positions
+    )
+
+
+def _is_form(text: Wording, other: Wording, i: int) -> bool:
+    """Whether word i may be a form of its link. Only the English table knows every form."""
+    return text.is_kept(i) or (
+        text.lang != "en"
+        and text.tokens[i].cosine >= CLOSE
+        and text.words[i][:3] == other.words[text.tokens[i].partner][:3]
     )
 
 
