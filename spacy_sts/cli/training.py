@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..components.loading import blank_pipeline
+from ..components.packages import shipped_scorer
 from ..corpora.corpus import Corpus
 from ..errors import InputError
 from ..evaluation import default_scorer
@@ -88,6 +89,8 @@ def distill(
         trial = table_from(seen) if len(seen) >= distilling.LEAST_TEXTS else table
         parts = calibrating.calibrated_heads(shipped, trial, seen, unseen, taught_by)
         encoder, how = teacher, "heads calibrated on the teacher's scores"
+    if lang == "en":
+        parts = {**parts, "judge": shipped_scorer().judge}
     sources = [*(shipped.meta["sources"] if start else []), *source.names]
     meta = {"lang": lang, "sources": sources, "encoder": exact_name(encoder)}
     StoredScorer(meta, parts={**parts, "table": table}).to_disk(output)
@@ -122,7 +125,9 @@ def train_heads(
     scorer = StoredScorer.from_disk(model or SHIPPED / "en_scorer")
     texts = {file.stem: list(Corpus(file).texts()) for file in source.files}
     table = with_lookalikes(scorer.table, teachers.encoder)
-    trained = scorer.with_parts(**heads.train_parts(table, texts, gold, teachers, Sizes()))
+    # The judge is left out, since it is shipped in a folder of its own.
+    parts = {"table": table, **heads.train_parts(table, texts, gold, teachers, Sizes())}
+    trained = StoredScorer(scorer.meta, parts=parts)
     labels = ["STS Benchmark, training set", "CLSS 2014, training sets", "wordfreq"]
     labels += [f"labels by {judge.name}" for judge in (teachers.judge, teachers.entailment)]
     labels += [f"words proposed by {teachers.proposer.name}"]

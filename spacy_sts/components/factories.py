@@ -6,11 +6,21 @@ So each factory imports its component, and with it scipy and numba, only when it
 
 from collections.abc import Callable
 from pathlib import Path
+from traceback import walk_stack
 from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.util import registry
+
+
+def _is_being_loaded() -> bool:
+    """Whether the pipeline is made from a config, so that its saved models may be about to follow.
+
+    spaCy does not tell a factory that, and it shows nowhere but among the callers.
+    """
+    from_config = Language.from_config.__func__.__code__  # type: ignore[attr-defined]
+    return any(frame.f_code is from_config for frame, _ in walk_stack(None))
 
 
 def _on_docs_and_spans(*extensions: str) -> list[str]:
@@ -56,7 +66,10 @@ def make_mixture(nlp: Language, name: str, model: str | Path | None) -> Pipe:
 def make_sts(nlp: Language, name: str, model: str | Path | None, encoder: bool, fast: bool) -> Pipe:
     from .sts import Similarity
 
-    return Similarity(nlp.vocab, name, model=model, encoder=encoder, fast=fast).added_to(nlp)
+    sts = Similarity(nlp.vocab, name, model=model, encoder=encoder, fast=fast)
+    if model is None and nlp.lang != "en" and not _is_being_loaded():
+        _ = sts.stored  # raises if no package has a model for the language
+    return sts.added_to(nlp)
 
 
 @registry.misc.register("spacy_sts.NgramSubstitutes.v1")
