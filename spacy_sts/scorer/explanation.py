@@ -9,10 +9,10 @@ import numpy as np
 
 from .alignment.pair import AlignedText
 from .alignment.tokens import CHANGED, KEPT
+from .cases import Conflict
 from .comparing import Comparisons
 from .conflicts.kinds import WEAK
 from .conflicts.negations import denied_word
-from .deciding import Conflict
 from .features.columns import BEST
 from .words import NEGATION
 

@@ -13,8 +13,9 @@ import numpy as np
 
 from ..errors import InputError
 from .batch import Batch
+from .cases import Conflict
 from .comparing import compare
-from .deciding import Conflict, Decider
+from .deciding import Decider
 from .explanation import Tokenization, explain
 from .judge.model import Judge
 from .network import Head

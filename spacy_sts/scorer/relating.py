@@ -4,16 +4,17 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz, process, utils
 
-from .deciding import Case
+from .cases import Case, CutCase, WholeCase
 from .judge.joining import relation
 from .judge.model import Judge
+from .judging import texts_to_judge
 from .policy.scale import SAME
 from .policy.sentences import split_sentences
 
 _TURNED = {"more": "less", "less": "more"}
 # Facts of which only one can hold, where two texts otherwise say the same.
 _EXCLUSIVE = frozenset("number date unit code operator negation antonym colour".split())
-_LIKELY = 0.5
+_LIKELY, _CONCEIVABLE = 0.5, 0.2
 _LONGEST_SENTENCE = 60  # words; the judge reads a longer one in pieces
 
 
@@ -26,21 +27,23 @@ def relate(judge: Judge, case: Case) -> str:
 def _relate(judge: Judge, case: Case) -> str:
     if case.score >= SAME:
         return "same"
-    if case.passages is not None:
+    if isinstance(case, CutCase):
         return _combined(
             relate(judge, part) if part else "more" if left.end else "less"
             for (left, _), part in zip(case.passages, case.parts)
         )
-    left, right = case.texts
+    if not isinstance(case, WholeCase):
+        return "different"
+    left, right = texts_to_judge(case)
     if case.verdicts is None and not judge.fits([left], [right])[0]:
         return _by_sentences(judge, left, right)
     verdicts = case.verdicts or judge.read([left], [right])
     (found,) = relation(verdicts)
-    agrees = found != "different" or verdicts.same[0] >= _LIKELY
-    is_exclusive = any(fact.kind in _EXCLUSIVE for fact in case.facts)
+    # Whether they are about one thing, unlike "Room 5 is free" and "Room 6 is free".
+    agrees = found != "different" or verdicts.same[0] + verdicts.contradiction[0] >= _CONCEIVABLE
     sides = {fact.text.side for fact in case.facts if fact.kind in _EXCLUSIVE}
-    is_replaced = len(sides) == 2 or verdicts.same[0] >= _LIKELY
-    return "contradicts" if agrees and is_exclusive and is_replaced else found
+    excludes = len(sides) == 2 or (len(sides) == 1 and verdicts.same[0] >= _LIKELY)
+    return "contradicts" if agrees and excludes else found
 
 
 def _combined(relations: Iterable[str]) -> str:

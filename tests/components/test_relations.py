@@ -80,7 +80,10 @@ def test_a_model_without_a_judge_scores_as_fast_does_and_has_no_relations(scorer
     older.stored = StoredScorer(scorer.stored.meta, parts=parts)
     _, texts, same, _ = columns("rewordings.tsv")
     assert np.array_equal(older.pairs(texts, same), fast.pairs(texts, same))
-    for component, remedy in ((older, "shipped model"), (spacy.blank("de").add_pipe("sts"), "English")):
+    for component, remedy in (
+        (older, "shipped model"),
+        (spacy.blank("de").add_pipe("sts"), "English"),
+    ):
         with pytest.raises(ValueError, match=remedy):
             component.relations(["a"], ["b"])
 

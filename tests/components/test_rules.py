@@ -96,8 +96,9 @@ def test_empty_batches(pipeline, kind):
 
 def test_wrong_arguments_are_explained(pipeline, kind):
     component, doc = pipeline.get_pipe(kind.factories[-1]), pipeline("A dog.")
+    no_text = doc[0] if kind.factories[-1] == "sts" else "A cat."  # `sts` takes a string
     with pytest.raises(TypeError, match="nlp\\(text\\)"):
-        getattr(doc._, kind.calls[0][0])("A cat.")
+        getattr(doc._, kind.calls[0][0])(no_text)
     with pytest.raises(TypeError, match="in a list"):
         component.pairs(doc, doc)
     with pytest.raises(ValueError, match="matrix"):

@@ -76,6 +76,10 @@ class Judge(StoredModel):
         backward = np.where([comes_first(b, a) for a, b in pairs], there, back)
         return Verdicts(forward, backward, contradiction, same, outputs[:, 4].clip(0, 1))
 
+    def pieces(self, words: Sequence[str]) -> np.ndarray:
+        """Return how many pieces each word has."""
+        return np.array([len(ids) for ids in self._splitter.split(words)], np.int64)
+
     def needs(self, fast_scores: np.ndarray) -> np.ndarray:
         """Return which pairs the fast stage leaves open."""
         return self._joining.needs(fast_scores)

@@ -181,7 +181,7 @@ RULES = Rules(
         "a an the that do does did 's of which who whom just really actually basically simply"
     ),
     tenses=groups("was were did had|is are am do does has have|will"),
-    tense_phrases=("used to", "", "going to"),
+    tense_phrases=("used to", "is being/are being", "going to"),
     waivable_duties=words("need needs required obliged obligated"),
     value_prepositions=groups("by of|to until|from|off"),
     limiters=words(

@@ -32,6 +32,9 @@ class Stretch(NamedTuple):
     def between(cls, text: Wording, before: int, after: int) -> "Stretch":
         return cls(text, before, after, [i for i in range(before + 1, after) if i not in text.idle])
 
+    def spans(self, i: int) -> bool:
+        return self.before < i < self.after
+
     @property
     def telling(self) -> list[int]:
         """The positions of its words that are no fillers, such as articles."""

@@ -13,6 +13,7 @@ from .differences import Differences, Place, Stretch
 from .grammar import find_passive, is_passive, tenses
 from .harmless import is_same_word
 from .rules import Finding
+from .wording import Wording
 
 WEAKEST_LINK = 0.35  # a content word with no closer link has nothing in its place
 # The head has learned from sentences, and underrates bare words. So it sees a short difference
@@ -137,23 +138,25 @@ def _unmatched(own: Stretch, other: Stretch) -> Iterator[Finding]:
         yield from (Finding("word", text, i) for i in own.positions)
         return
     has_substitute = any(j not in other.text.shared for j in other.content)
+    facing, is_replaced = {other.text.words[j] for j in other.positions}, bool(other.telling)
+    have_content = own.content and other.content
     for i in own.telling:
         word, token = text.words[i], text.tokens[i]
         if text.is_kept(i) or i in text.shared or word in lists.auxiliaries:
             continue
-        cosine = token.cosine if token.partner in other.positions else 0
+        cosine = token.cosine if other.spans(token.partner) else 0
         is_closed = text.has(i, flag.PRONOUN | flag.DETERMINER | flag.MODAL | flag.NEGATION) or any(
             word in words for words in (lists.quantifiers, lists.question_words, lists.conditions)
         )
         if text.is_unknown(i):
             yield Finding("unknown" if has_substitute else "addition", text, i)
         elif is_closed:
-            if not _are_of_one_group(own, other, i):
-                yield Finding("word" if other.telling else "addition", text, i)
+            if not _is_like_any(text, i, facing):
+                yield Finding("word" if is_replaced else "addition", text, i)
         elif text.is_content(i) and cosine < WEAKEST_LINK:
             yield Finding("word" if has_substitute else "addition", text, i)
-        elif not text.is_content(i) and not (own.content and other.content) and cosine < CLOSE:
-            yield Finding("word" if other.telling else "addition", text, i)
+        elif not text.is_content(i) and not have_content and cosine < CLOSE:
+            yield Finding("word" if is_replaced else "addition", text, i)
 
 
 def _misplaced(stretch: Stretch) -> Iterator[Finding]:
@@ -169,13 +172,12 @@ def _misplaced(stretch: Stretch) -> Iterator[Finding]:
         yield from (Finding("word", text, i) for i in kept)
 
 
-def _are_of_one_group(own: Stretch, other: Stretch, i: int) -> bool:
-    """Whether a small word faces one that its language's lists give the same meaning."""
-    word, lists = own.text.words[i], own.text.lists
-    facing = [other.text.words[j] for j in other.positions]
+def _is_like_any(text: Wording, i: int, words: set[str]) -> bool:
+    """Whether its language's lists give a small word the same meaning as one of some words."""
     return any(
-        word in groups and groups[word] in map(groups.get, facing)
-        for groups in (lists.quantifiers, lists.question_words)
+        group == groups.get(text.words[i]) and word in words
+        for groups in (text.lists.quantifiers, text.lists.question_words)
+        for word, group in groups.items()
     )
 
 

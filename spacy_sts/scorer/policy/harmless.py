@@ -4,6 +4,7 @@ from rapidfuzz.distance import OSA
 
 from .. import words as flag
 from ..alignment.tokens import JOINED
+from ..conflicts.kinds import ANTONYM
 from .wording import Wording
 
 _COMMON = 0.1  # the frequency of a word that is used once in three million
@@ -38,8 +39,11 @@ def _stands_apart(own: Wording, other: Wording, start: int, end: int) -> bool:
         w in own.lists.inner_courtesies for w in own.words[start:end]
     ):
         return not own.text.before(start).endswith(('"', "“", "'"))
-    follows_the_end = own.tokens[start - 1].partner == len(other) - 1
-    return end == len(own) and follows_the_end and not own.is_auxiliary(start - 1)
+    rest = own.tokens[start - 1].partner + 1
+    other_ends = other.pauses_before(rest) and other.lists.courtesy_end(other.words, rest) == len(
+        other
+    )
+    return end == len(own) and other_ends and not own.is_auxiliary(start - 1)
 
 
 def is_same_word(own: Wording, other: Wording, i: int) -> bool:
@@ -68,9 +72,23 @@ def is_slip(own: Wording, other: Wording, i: int, j: int) -> bool:
     return OSA.distance(own.words[i], other.words[j], score_cutoff=1) == 1
 
 
+def differ_by_slips(left: Wording, right: Wording) -> bool:
+    """Whether each word that differs is a slip away from its link, and is no value."""
+    return all(
+        own.tokens[i].partner >= 0
+        and own.words[i].isalpha()
+        and len(own.words[i]) >= _SHORTEST_TYPO - 1
+        and is_slip(own, other, i, own.tokens[i].partner)
+        for own, other in ((left, right), (right, left))
+        for i in own.unshared
+    )
+
+
 def is_typo(own: Wording, other: Wording, i: int, j: int) -> bool:
     """Whether word i is a likely typo of the other text's word j, which is a common word."""
     if not is_slip(own, other, i, j) or other.is_unknown(j) or other.is_misspelt(j):
+        return False
+    if own.tokens[i].conflict == ANTONYM:  # "afebrile" and "febrile"
         return False
     is_no_word = own.is_unknown(i) and not own.has(i, flag.LOOKALIKE | flag.CODE)
     if not (own.is_misspelt(i) or (is_no_word and len(other.words[j]) >= _SHORTEST_TYPO)):

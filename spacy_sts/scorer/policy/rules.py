@@ -10,6 +10,7 @@ and the judge, if there is one, decides on them.
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -23,16 +24,17 @@ from .harmless import is_slip
 from .vocabulary import PAST
 from .wording import Wording
 
-_UNREADABLE_SHARE, _LEAST_UNREADABLE = 0.4, 3
 _VALUE = flag.NUMBER | flag.TIME | flag.DATE
 _LATIN = re.compile(r"[\x00-\u024f]+")
 _OPEN_CALL = re.compile(r"\w[(\[][^()\[\]]*$")
+_LONGEST_CALL = 200  # characters
 
 
 class Finding(NamedTuple):
     kind: str
     text: Wording
     position: int
+    is_doubtful: bool = False  # even if it is all that differs
 
 
 Findings = Iterator[Finding]
@@ -66,7 +68,7 @@ def _replaced(
 def _question_words(differences: Differences) -> Findings:
     """Another question: "When did it end?" and "How did it end?". "The dog which" asks none."""
     for finding in _replaced("question", differences, lambda text: text.lists.question_words):
-        _, text, i = finding
+        text, i = finding.text, finding.position
         if (
             text.words[i] not in text.lists.fillers
             or text.pauses_before(i)
@@ -151,7 +153,7 @@ def _is_of_one_verb(own: Stretch, other: Stretch) -> bool:
     return all(
         text.is_auxiliary(i)
         or text.words[i] in text.lists.tense_markers
-        or (_is_form(text, other.text, i) and text.tokens[i].partner in other.positions)
+        or (_is_form(text, other.text, i) and other.spans(text.tokens[i].partner))
         for i in own.positions
     )
 
@@ -207,19 +209,31 @@ def _names(differences: Differences) -> Findings:
 
 
 def _roles(differences: Differences) -> Findings:
-    """A passive with the parties left in their places, and arguments in another order."""
+    """A passive with the parties left in their places: "A bought B" and "A was bought by B"."""
     for own, other in differences.both_ways():
         passive = find_passive(own, other)
         if passive and not passive.keeps_roles:
             for i in (passive.subject, passive.agent):
                 yield Finding("role", own, i)
                 yield Finding("role", other, own.tokens[i].partner)
-    for region in differences.regions:
-        for text, _, _, positions in region:
-            if "(" in text.text.text or "[" in text.text.text:
-                for i in filter(text.is_kept, positions):
-                    if _OPEN_CALL.search(text.text.text[: text.text.places[i].start][-200:]):
-                        yield Finding("code", text, i)
+
+
+def _exchanges(differences: Differences) -> Findings:
+    """Two phrases that have changed places around something other than "and" or its like."""
+    for text, _, _, positions in chain.from_iterable(differences.regions):
+        moved = [i for i in positions if text.tokens[i].transposed]
+        if moved and not any(text.has(i, flag.SYMMETRIC | flag.PREPOSITION) for i in positions):
+            yield from (Finding("role", text, i, is_doubtful=True) for i in moved)
+
+
+def _arguments(differences: Differences) -> Findings:
+    """The arguments of a call in another order: copy(a, b) and copy(b, a)."""
+    for text, _, _, positions in chain.from_iterable(differences.regions):
+        characters = text.text.text
+        for i in filter(text.is_kept, positions) if "(" in characters or "[" in characters else ():
+            start = text.text.places[i].start
+            if _OPEN_CALL.search(characters, max(0, start - _LONGEST_CALL), start):
+                yield Finding("code", text, i)
 
 
 def _pauses(differences: Differences) -> Findings:
@@ -237,21 +251,12 @@ def _pauses(differences: Differences) -> Findings:
 def _unknown_words(differences: Differences) -> Findings:
     """A difference that the model cannot read: another script or language, or a made-up word."""
     for own, _ in differences.both_ways():
-        differing = [i for i in range(len(own)) if i not in own.shared and i not in own.idle]
-        is_foreign = any(map(own.is_unknown, own.content)) and _is_foreign(own)
-        for i in differing:
-            if is_foreign or (own.is_unknown(i) and not _LATIN.fullmatch(own.words[i])):
+        for i in own.unshared:
+            if own.is_foreign or (own.is_unknown(i) and not _LATIN.fullmatch(own.words[i])):
                 yield Finding("unknown", own, i)
     for own, _ in differences.sites_both_ways():
         unknown = [i for i in own.telling if own.text.is_unknown(i) and not own.text.is_kept(i)]
         yield from (Finding("unknown", own.text, i) for i in unknown)
-
-
-def _is_foreign(text: Wording) -> bool:
-    """Whether a text has so many unknown words that it is in another language."""
-    unread = [i for i in text.content if text.is_unknown(i) or text.is_misspelt(i)]
-    least = max(_LEAST_UNREADABLE, _UNREADABLE_SHARE * len(text))
-    return len(unread) >= least and sum(not text.has(i, flag.CODE) for i in unread) >= least
 
 
 RULES = (
@@ -266,6 +271,8 @@ RULES = (
     _tenses,
     _names,
     _roles,
+    _arguments,
+    _exchanges,
     _pauses,
     _unknown_words,
 )
@@ -312,7 +319,7 @@ def _is_all_that_differs(differences: Differences, found: Collection[tuple[int, 
 
 def _is_sure(finding: Finding, differences: Differences, is_plain: bool) -> bool:
     """is_plain: whether the findings are all that differs."""
-    kind, text, i = finding
+    kind, text, i, is_doubtful = finding
     other = differences.right if text is differences.left else differences.left
     match kind:
         case "number" | "date" | "operator" | "condition" | "colour":
@@ -322,28 +329,22 @@ def _is_sure(finding: Finding, differences: Differences, is_plain: bool) -> bool
         case "code":
             return is_plain or not text.has(i, flag.LETTER)
         case "name":
-            return text.is_name(i) or (text.is_unknown(i) and _has_unknown_change(other))
+            partner = text.tokens[i].partner
+            is_lookalike = is_plain and partner >= 0 and is_slip(text, other, i, partner)
+            return (
+                is_lookalike or text.is_name(i) or (text.is_unknown(i) and other.has_unknown_change)
+            )
         case "unknown":
-            is_foreign = not _LATIN.fullmatch(text.words[i]) or _is_foreign(text)
-            return is_foreign or (is_plain and (_has_unknown_change(other) or not other.changed))
+            is_foreign = not _LATIN.fullmatch(text.words[i]) or text.is_foreign
+            return is_foreign or (is_plain and (other.has_unknown_change or not other.changed))
         case "negation":
-            return is_plain and (_negations(text) != _negations(other) or not differences.regions)
+            return is_plain and (text.negations != other.negations or not differences.regions)
         case "antonym":
             return (
                 is_plain
-                and _negations(text) == _negations(other)
+                and text.negations == other.negations
                 and len(differences.regions) == len(differences.sites)
             )
         case "modal":
-            return is_plain and (text.is_kept(i) or not _negations(text))
-        case "word":
-            return False
-    return is_plain
-
-
-def _negations(text: Wording) -> int:
-    return sum(text.has(i, flag.NEGATION) for i in range(len(text)) if i not in text.idle)
-
-
-def _has_unknown_change(text: Wording) -> bool:
-    return any(map(text.is_unknown, text.changed))
+            return is_plain and (text.is_kept(i) or not text.negations)
+    return is_plain and not is_doubtful

@@ -10,6 +10,7 @@ from .vocabulary import bare, language_of, policy_words
 
 _NAME_SHARE = 0.75  # of its uses are capitalised
 _VERB_SHARE = 0.3
+_UNREADABLE_SHARE, _LEAST_UNREADABLE = 0.4, 3
 _VERB = 1  # its column in `Words.parts`
 _PAUSE = re.compile(r"[,.;!?\n]|\s[-–—]")
 _SENTENCE_START = re.compile(r"[.!?:\n\"“]")
@@ -43,10 +44,42 @@ class Wording:
         return self.tokens[i].state == KEPT
 
     @cached_property
-    def changed(self) -> list[int]:
+    def unshared(self) -> list[int]:
+        return [i for i in range(len(self)) if i not in self.shared and i not in self.idle]
+
+    @cached_property
+    def changed(self) -> set[int]:
         """The words of which the other text has no form."""
-        unshared = (i for i in range(len(self)) if i not in self.shared and i not in self.idle)
-        return [i for i in unshared if not self.is_kept(i)]
+        return {i for i in self.unshared if not self.is_kept(i)}
+
+    @cached_property
+    def negations(self) -> int:
+        return sum(self.has(i, flag.NEGATION) for i in range(len(self)) if i not in self.idle)
+
+    @cached_property
+    def has_unknown_change(self) -> bool:
+        return any(map(self.is_unknown, self.changed))
+
+    @cached_property
+    def is_foreign(self) -> bool:
+        """Whether so many of its words are unknown that it must be in another language."""
+        plain = [i for i in self.content if not self.has(i, flag.CODE)]
+        if not any(map(self.is_unknown, plain)):
+            return False
+        unread = sum(self.is_unknown(i) or self.is_misspelt(i) for i in plain)
+        return unread >= max(_LEAST_UNREADABLE, _UNREADABLE_SHARE * len(self))
+
+    @cached_property
+    def without_courtesies(self) -> str:
+        """The text without the idle courtesies at its start and its end."""
+        courteous = {i for i in self.idle if self.words[i] in self.lists.courtesy_words}
+        said = [i for i in range(len(self)) if i not in courteous]
+        if not courteous or not said:
+            return self.text.text
+        places, after = self.text.places, said[-1] + 1
+        start = places[said[0]].start if said[0] else 0
+        end = places[after].start if after < len(self) else None
+        return self.text.text[start:end].rstrip(", \n")
 
     def is_content(self, i: int) -> bool:
         return i in self.content
