@@ -4,9 +4,10 @@ import re
 
 _SIGNS = r"=+\-@＝＋－＠"  # East Asian spreadsheets take the wide forms too
 _NUMBER = r"[-+][\d.,]+(?:[eE][-+]?\d+)?%?\s*\Z"
-# A formula starts with a sign, and is neither a number nor signs alone. Some spreadsheets skip the
-# spaces before it. One that has apostrophes gets a further one, so that reading can undo it.
-_FORMULA = re.compile(rf"'*\s*(?!{_NUMBER})[{_SIGNS}][{_SIGNS}\s]*[^{_SIGNS}\s]")
+# A formula starts with =, or with another sign if it is neither a number nor signs alone. Some
+# spreadsheets skip the spaces before it. One that has apostrophes gets a further one, so that
+# reading can undo it.
+_FORMULA = re.compile(rf"'*\s*(?:=\s*\S|(?!{_NUMBER})[{_SIGNS}][{_SIGNS}\s]*[^{_SIGNS}\s])")
 _MARK = re.compile(rf"'\s*[{_SIGNS}]")
 
 

@@ -12,9 +12,19 @@ from spacy_sts.tables.table import Table
 from spacy_sts.tables.writing import write_table
 
 FILES = Path(__file__).with_name("files")
-FORMULAS = ["=1+1", "+44 20 7946", "- a point", "@SUM(A1)", "\t=A1", "= -A1", "＝A1", "-5\n+A1"]
+FORMULAS = [
+    "=1+1",
+    "+44 20 7946",
+    "- a point",
+    "@SUM(A1)",
+    "\t=A1",
+    "- -A1",
+    "===",
+    "＝A1",
+    "-5\n+A1",
+]
 MARKED = ["'=1+1", "''-a"]
-HARMLESS = ["-5", "-3,5", "+1e5", "-15%", "-", "===", "a=b", "'tis", "'-5"]
+HARMLESS = ["-5", "-3,5", "+1e5", "-15%", "-", "=", "---", "a=b", "'tis", "'-5"]
 
 
 def rows(text, **options):
