@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -144,3 +145,11 @@ def test_messages_give_the_row_that_the_user_sees(command, name, place):
     assert place in command("score", name).err
     assert place in command("dedupe", name, "--text", "text2").err
     command("evaluate", name, fails=f"{place[1:]} has 'high'")
+
+
+def test_explain_gives_a_row_with_a_missing_text_no_score(command):
+    write("p.csv", ["text1", "text2"], ["A cat sits.", "A cat sits."], ["A dog barks.", " "])
+    ran = command("explain", "p.csv")
+    assert re.findall(r"No score|[\d.]+ of 5", ran.out)[-1] == "No score"
+    assert "5.00 of 5" in ran.out and "0.00" not in re.findall(r"([\d.]+) of 5", ran.out)
+    assert "barks" in ran.out and "got no score: line 3 of p.csv" in ran.err
