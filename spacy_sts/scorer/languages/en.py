@@ -184,6 +184,7 @@ RULES = Rules(
     tense_phrases=("used to", "is being/are being", "going to"),
     waivable_duties=words("need needs required obliged obligated"),
     value_prepositions=groups("by of|to until|from|off"),
+    range_words=words("to through thru till until"),
     limiters=words(
         """almost nearly only solely exclusively partly partially usually sometimes occasionally
         rarely seldom barely hardly scarcely mostly probably possibly maybe perhaps"""

@@ -169,6 +169,7 @@ class Rules:
     tense_phrases: Sequence[str] = ()  # as `tenses`, for several words, with slashes between
     waivable_duties: Sequence[str] = ()  # modals whose negation forbids nothing: "need not"
     value_prepositions: Sequence[str] = ()  # in groups, by what they say of a value: "rose by 5"
+    range_words: Sequence[str] = ()  # those that a dash between two values stands for: "to"
     limiters: Sequence[str] = ()  # quantifiers that change a fact by being added: "almost"
     inner_courtesies: Sequence[str] = ()  # those that may stand inside a sentence: "please"
     capitalises_nouns: bool = False  # so that a capital does not tell a name

@@ -22,6 +22,7 @@ WEAKEST_LINK = 0.35  # a content word with no closer link has nothing in its pla
 _FRAME = ("hotel", "taxi")
 _LONGEST_FRAMED = 3
 PASS_MARK = 4.15
+_VALUE = flag.NUMBER | flag.DATE | flag.TIME
 
 
 class Test(NamedTuple):
@@ -64,7 +65,17 @@ def _is_harmless(region: Place) -> bool:
         for i in own.telling
     ):
         return _is_reordered_list(left) or _is_fronted(left, right) or _is_fronted(right, left)
-    return _is_plain_passive(left, right) or _is_plain_passive(right, left)
+    rules = _is_spelt_range, _is_plain_passive
+    return any(rule(left, right) or rule(right, left) for rule in rules)
+
+
+def _is_spelt_range(own: Stretch, other: Stretch) -> bool:
+    """Whether a word stands for the other text's dash: "9 to 5" and "9-5"."""
+    text, there = own.text, other.text
+    if other.positions or len(own.positions) != 1 or not there.has(other.after, _VALUE):
+        return False
+    is_dash = there.text.before(other.after).strip() in ("-", "–", "—")
+    return is_dash and text.words[own.positions[0]] in text.lists.range_words
 
 
 def _runs(stretch: Stretch, positions: list[int]) -> list[list[int]]:

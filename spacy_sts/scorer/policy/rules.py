@@ -139,7 +139,7 @@ def _tenses(differences: Differences) -> Findings:
             mine, theirs = tenses(own), tenses(other)
             differ = bool(mine and theirs and mine.isdisjoint(theirs))
             # "It won't start" and "How long will it take?" are about the present.
-            is_timeless = "?" in text.text.text or text.has(own.after, flag.NEGATION)
+            is_timeless = "?" in text.text.text or text.negations > 0
             differ &= not (is_timeless and PAST not in mine | theirs)
         else:  # without a list of endings, any other form of a verb may be another tense
             differ = any(s.text.is_verb(i, share=0.5) for s in (own, other) for i in s.content)

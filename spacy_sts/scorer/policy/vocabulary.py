@@ -34,6 +34,7 @@ class PolicyWords:
         self.tense_markers = frozenset(" ".join(self.tense_phrases).split())
         self.waivable_duties = frozenset(rules.waivable_duties)
         self.value_prepositions = _numbered(rules.value_prepositions)
+        self.range_words = frozenset(rules.range_words)
         self.limiters = frozenset(rules.limiters)
         self.conditions = frozenset(rules.conditions)
         self.fillers = frozenset(rules.fillers)
