@@ -38,7 +38,8 @@ print(plugin / (time.perf_counter() - start - plugin))
 
 LARGE_JOB = """
 import spacy
-spacy.blank("en").add_pipe("sts").pairs(["A man is slicing an onion."] * 1000, ["He cuts it."] * 1000)
+sts = spacy.blank("en").add_pipe("sts", config={"fast": True})
+sts.pairs(["A man is slicing an onion."] * 1000, ["He cuts it."] * 1000)
 """
 
 arguments(__doc__)

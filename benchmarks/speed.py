@@ -1,4 +1,4 @@
-"""The default scorer's speed from strings to scores, beside spaCy's tokenizer and its peers.
+"""The fast stage's speed from strings to scores, beside spaCy's tokenizer and its peers.
 
 Every round opens the model anew and makes a new tokenizer, so neither remembers a word.
 """
@@ -21,7 +21,9 @@ WARM_UP = ["Warm up the kernls."] * 1000, ["Load them once."] * 1000
 
 def new_pipeline():
     nlp = spacy.blank("en")
-    nlp.add_pipe("sts", config={"model": str(SHIPPED / "en_scorer")}).pairs(*WARM_UP)
+    sts = nlp.add_pipe("sts", config={"model": str(SHIPPED / "en_scorer"), "fast": True})
+    sts.warm_up()
+    sts.pairs(*WARM_UP)
     return nlp
 
 
@@ -30,8 +32,6 @@ def seconds_of(function, *arguments):
     return timed(function, *arguments)[1]
 
 
-# Enough distinct words that every kernel is compiled.
-new_pipeline().get_pipe("sts").pairs(list(map(str, range(25_000))), ["Compile."] * 25_000)
 wordllama, int8 = peers.wordllama(), peers.minilm("onnx/model_quantized.onnx")
 peers.cosines(wordllama, *WARM_UP)
 test = stsb(args.gold, "test")

@@ -6,16 +6,17 @@
 `batch` reads, `comparing` has the next three steps, `network` the head, and `deciding` the rest.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..arrays.progress import progress_bar
 from ..errors import InputError
 from .batch import Batch
-from .cases import Conflict
+from .cases import Case, Conflict, Screening
 from .comparing import compare
-from .deciding import Decider
+from .deciding import Decided, Decider
 from .explanation import Tokenization, explain
 from .judge.model import Judge
 from .network import Head
@@ -24,6 +25,7 @@ from .relating import relate
 from .stored import StoredScorer
 
 _FIRST, _SECOND = np.array([0]), np.array([1])
+_JUDGED_AT_ONCE, _READ_AT_ONCE, _SCORED_AT_ONCE = 128, 2_000, 50_000  # pairs
 
 
 def check_min_score(min_score: float) -> None:
@@ -111,28 +113,28 @@ class Model(NamedTuple):
         """Return the (N,) scores of the batch's texts a[i] and b[i]. Only `sts` has a policy."""
         if measure != "sts":
             return self.estimate(batch, a, b, measure)
-        return self._decider().decide(batch, a, b).scores
+        return np.concatenate([run.scores for run in self._decided(batch, a, b, every=False)])
 
     def assess(
         self, batch: Batch, a: np.ndarray, b: np.ndarray, *, relations: bool = False
     ) -> Assessment:
         """Return the scores with their reasons. relations: also ask the judge for those."""
         judge = self._judge() if relations else None
-        scores, cases = self._decider().decide(batch, a, b, every=True)
-        found = [cases.get(pair) for pair in range(len(a))]
-        related = None
+        scores, conflicting, near_copies, conflicts, related = [], [], [], [], []
+        for run in self._decided(batch, a, b, every=True):
+            for pair, score in enumerate(run.scores.tolist()):
+                # Blank texts and those with the same words have no case.
+                case = run.cases.get(pair) or Case(Screening(("", ""), score, 0.0, False))
+                scores.append(score)
+                conflicting.append(case.has_changed_fact())
+                near_copies.append(case.is_near_copy)
+                conflicts.append(case.conflicts() if score < SAME else [])
+                if judge and not self.fast:
+                    related.append(relate(judge, case))
         if judge and self.fast:
-            related = self._replace(fast=False).relations(batch, a, b)
-        elif judge:
-            unread = ["same" if score >= SAME else "different" for score in scores]
-            related = [relate(judge, case) if case else known for case, known in zip(found, unread)]
-        return Assessment(
-            scores,
-            np.array([bool(case and case.has_changed_fact()) for case in found], bool),
-            np.array([bool(case and case.is_near_copy) for case in found], bool),
-            [case.conflicts() if case and case.score < SAME else [] for case in found],
-            related,
-        )
+            related = self.relations(batch, a, b)
+        flags = np.array(conflicting, bool), np.array(near_copies, bool)
+        return Assessment(np.array(scores), *flags, conflicts, related if judge else None)
 
     def relations(self, batch: Batch, a: np.ndarray, b: np.ndarray) -> list[str]:
         """Return the relation of each text a[i] to b[i]. The judge gives it, also under `fast`."""
@@ -154,6 +156,24 @@ class Model(NamedTuple):
                 tokenizations or [Tokenization.at_spaces(text) for text in batch.texts],
             ),
         }
+
+    def _decided(
+        self, batch: Batch, a: np.ndarray, b: np.ndarray, every: bool
+    ) -> Iterator[Decided]:
+        """Decide the pairs in runs, since each that the policy reads takes some kilobytes."""
+        decider = self._decider()
+        is_judged = decider.judge is not None
+        step = _JUDGED_AT_ONCE if is_judged else _READ_AT_ONCE if every else _SCORED_AT_ONCE
+        if len(a) <= step:
+            yield decider.decide(batch, a, b, every=every)
+            return
+        with progress_bar(
+            "Judging", shown=is_judged, total=len(a), unit=" pairs", leave=False
+        ) as bar:
+            for start in range(0, len(a), step):
+                run = slice(start, start + step)
+                yield decider.decide(batch, a[run], b[run], every=every)
+                bar.update(len(a[run]))
 
     def _decider(self) -> Decider:
         judge = None if self.fast else self.stored.judge
