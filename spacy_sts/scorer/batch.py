@@ -1,6 +1,7 @@
 """Texts as the default scorer has read them, ready to be compared in any pairs."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -9,6 +10,7 @@ from ..arrays.dense import unit
 from ..arrays.kernels import batch_of_work, kernel, run, subroutine
 from ..arrays.terms import Terms
 from .gathering import hash_texts
+from .policy.vocabulary import may_be_idle
 from .table import WordTable
 
 WORD_SECONDS = 0.003  # what the interpreter takes to read, compare and score one word
@@ -69,6 +71,11 @@ class Batch:
         with batch_of_work(len(terms.ids) * WORD_SECONDS):
             self.words = table.look_up(terms.strings)
             hash_texts(self.words.keys, terms.ids, terms.offsets, self.signatures)
+
+    @cached_property
+    def courteous(self) -> np.ndarray:
+        """For each distinct word, whether it can be a part of a greeting or a thank-you."""
+        return may_be_idle(self.table, self.terms.strings)
 
     def vectors(self) -> np.ndarray:
         """Return (texts, dimensions): each text's sum, of unit length; zero for a blank text."""

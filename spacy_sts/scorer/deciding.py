@@ -11,22 +11,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .alignment.tokens import CHANGED
 from .batch import Batch
 from .cases import Case, CutCase, Screening, WholeCase
 from .comparing import Comparisons, compare
-from .features.columns import ONE_SLIP, OTHER_CODE
+from .features.columns import OTHER_CODE
 from .judge.model import Judge
 from .judging import ask_judge
 from .network import Head
-from .policy import scale
-from .policy.earning import PASS_MARK, WEAKEST_LINK
+from .policy import scale, screening
+from .policy.earning import PASS_MARK
 from .policy.pauses import have_other_pauses
 from .policy.scale import SAME
 from .policy.sentences import Passage, differing_passages, has_sentences
-from .policy.vocabulary import bare, language_of, may_be_idle, policy_words
+from .policy.vocabulary import bare, language_of, policy_words
 from .table import WordTable
-from .words import FUNCTION
 
 TOP, _BELOW_TOP = 5.0, 4.99
 _FEW_CHANGES = 4  # with more words to blame, a pair with a low estimate is apart as a whole
@@ -92,7 +90,7 @@ class Decider(NamedTuple):
         """Hold every pair back, and open a case for each that may deserve another score."""
         estimates = self.head.predict(compared.features)
         losses = scale.OTHER_CODE_LOSS * compared.features.pairs[:, OTHER_CODE]
-        may_earn = _may_earn(compared)
+        may_earn = screening.may_earn(compared)
         is_read = may_earn | every | (self.judge is not None and self.judge.needs(estimates))
         batch = compared.batch
         cases: dict[int, Case] = {}
@@ -101,12 +99,12 @@ class Decider(NamedTuple):
             texts = batch.texts[x], batch.texts[y]
             if not is_read[p] and not any(map(has_sentences, texts)):  # so it is no near copy
                 continue
-            screening = Screening(texts, float(estimates[p]), float(losses[p]), bool(may_earn[p]))
+            screened = Screening(texts, float(estimates[p]), float(losses[p]), bool(may_earn[p]))
             may_cut = not whole and batch.signatures[x] != batch.signatures[y]
             if may_cut and (passages := differing_passages(*texts)) is not None:
-                cases[p] = CutCase(screening, _without_courtesies(batch.table, texts, passages))
+                cases[p] = CutCase(screened, _without_courtesies(batch.table, texts, passages))
                 continue
-            case = WholeCase(screening, compared.pair(p))
+            case = WholeCase(screened, compared.pair(p))
             # Without a judge an unearned word holds a pair back, whatever the rules would find.
             if every or self.judge is not None or not case.demands.unearned:
                 case.apply_rules()
@@ -186,21 +184,6 @@ class Decider(NamedTuple):
             case.blamed = [finding for test in failed for finding in test.doubted]
             if not failed:
                 case.score = scale.lifted(case.estimate)
-
-
-def _may_earn(compared: Comparisons) -> np.ndarray:
-    """Return for each pair whether the first stage might find all its differences earned.
-
-    It cannot with a marked conflict, or a content word that has nothing in its place. This spares
-    most pairs the rules, which run in Python.
-    """
-    tokens = compared.alignment.tokens
-    is_loose = (tokens["state"] == CHANGED) & (tokens["cosine"] < WEAKEST_LINK)
-    is_loose &= tokens["classes"] & FUNCTION == 0
-    is_fault = (is_loose | (tokens["conflict"] > 0)) & (compared.features.words[:, ONE_SLIP] == 0)
-    words, strings = tokens["word"][is_fault].tolist(), compared.batch.terms.strings
-    is_fault[is_fault] = ~may_be_idle(compared.batch.table, [strings[word] for word in words])
-    return ~np.logical_or.reduceat(is_fault, compared.alignment.offsets[:-1:2])
 
 
 def _without_courtesies(

@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays.dense import STEP_SECONDS
 from ..arrays.kernels import kernel, run, subroutine
 from ..errors import InputError
 from ..storage.models import StoredModel
+from .batch import WORD_SECONDS
 from .features.columns import NAMES
 from .features.pairs import Features
 from .gathering import word_keys
@@ -196,11 +196,8 @@ class Head(StoredModel):
     def raw(self, features: Features) -> np.ndarray:
         """Return the mean output of the networks for each pair, which may be off the scale."""
         weights, layers = self.weights, self._word_layers
-        steps = (
-            features.words.size * len(layers.bias) + 2 * len(features.pairs) * weights.hidden_W.size
-        )
         scores = np.zeros(len(features.pairs))
-        run(_predict, features, weights, layers, scores, seconds=steps * STEP_SECONDS / 2)
+        run(_predict, features, weights, layers, scores, seconds=len(features.words) * WORD_SECONDS)
         return scores
 
     def predict(self, features: Features) -> np.ndarray:

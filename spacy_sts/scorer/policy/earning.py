@@ -13,9 +13,9 @@ from .differences import Differences, Place, Stretch
 from .grammar import find_passive, is_passive, tenses
 from .harmless import is_same_word
 from .rules import Finding
+from .screening import WEAKEST_LINK
 from .wording import Wording
 
-WEAKEST_LINK = 0.35  # a content word with no closer link has nothing in its place
 # The head has learned from sentences, and underrates bare words. So it sees a short difference
 # after these words, which are the same for every pair and in most languages. That overrates it a
 # little, so it must pass by a margin. Both were chosen on assets/everyday.
@@ -194,6 +194,10 @@ def _is_like_any(text: Wording, i: int, words: set[str]) -> bool:
 
 def _differ_in_grammar(own: Stretch, other: Stretch) -> bool:
     """Whether a site may have another tense or voice, though no rule is sure of it."""
+    if not any(
+        s.text.is_auxiliary(i) or s.text.is_kept(i) for s in (own, other) for i in s.positions
+    ):
+        return False
     if is_passive(own) != is_passive(other):
         return True
     mine, theirs = tenses(own), tenses(other)

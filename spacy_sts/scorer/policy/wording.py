@@ -29,7 +29,12 @@ class Wording:
         self.lang = language_of(self.table, text.text)
         self.lists = policy_words(self.lang)
         self.words = list(map(bare, text.words))
-        self.content = {i for i in range(len(self.words)) if self._is_content(i)}
+        fillers, auxiliaries = self.lists.fillers, self.lists.auxiliaries
+        self.content = {
+            i
+            for i, (word, token) in enumerate(zip(self.words, self.tokens))
+            if not (token.classes & flag.FUNCTION or word in fillers or word in auxiliaries)
+        }
         self.idle: set[int] = set()
         self.shared: set[int] = set()
 
@@ -83,12 +88,6 @@ class Wording:
 
     def is_content(self, i: int) -> bool:
         return i in self.content
-
-    def _is_content(self, i: int) -> bool:
-        word, lists = self.words[i], self.lists
-        return not (
-            self.has(i, flag.FUNCTION) or word in lists.fillers or word in lists.auxiliaries
-        )
 
     def is_auxiliary(self, i: int) -> bool:
         return self.words[i] in self.lists.auxiliaries or self.has(i, flag.PASSIVE | flag.MODAL)
