@@ -195,7 +195,9 @@ def _is_like_any(text: Wording, i: int, words: set[str]) -> bool:
 def _differ_in_grammar(own: Stretch, other: Stretch) -> bool:
     """Whether a site may have another tense or voice, though no rule is sure of it."""
     if not any(
-        s.text.is_auxiliary(i) or s.text.is_kept(i) for s in (own, other) for i in s.positions
+        s.text.is_auxiliary(i) or s.text.lists.is_past_form(s.text.words[i])
+        for s in (own, other)
+        for i in s.positions
     ):
         return False
     if is_passive(own) != is_passive(other):

@@ -27,6 +27,7 @@ from .wording import Wording
 _VALUE = flag.NUMBER | flag.TIME | flag.DATE
 _LATIN = re.compile(r"[\x00-\u024f]+")
 _OPEN_CALL = re.compile(r"\w[(\[][^()\[\]]*$")
+_CLOSE_FORMS = 0.5  # the least cosine of two forms of one word
 _LONGEST_CALL = 200  # characters
 
 
@@ -159,12 +160,10 @@ def _is_of_one_verb(own: Stretch, other: Stretch) -> bool:
 
 
 def _is_form(text: Wording, other: Wording, i: int) -> bool:
-    """Whether word i may be a form of its link. Only the English table knows every form."""
-    return text.is_kept(i) or (
-        text.lang != "en"
-        and text.tokens[i].cosine >= CLOSE
-        and text.words[i][:3] == other.words[text.tokens[i].partner][:3]
-    )
+    """Whether word i may be a form of its link. The table takes "lives" for a form of "life" only."""
+    token = text.tokens[i]
+    is_close = token.cosine >= _CLOSE_FORMS and text.words[i][:3] == other.words[token.partner][:3]
+    return text.is_kept(i) or is_close
 
 
 def _questions(differences: Differences) -> Findings:
