@@ -31,6 +31,7 @@ workflows:
   clss2014: [gold, language-models, assemble-clss2014, tables-clss2014]
   languages: [languages-model]
   scorer: [extra-gold, table, heads, tables-scorer]
+  judge: [extra-gold, judge-model]
   german: [gold, german-model, german-figures]
 
 commands:
@@ -47,7 +48,7 @@ commands:
     no_skip: true
 
   - name: extra-gold
-    help: Fetch and verify the gold data, and the questions and requests that the scorer reads
+    help: Fetch and verify the gold data, and the texts and pairs that the shipped models learn from
     script:
       - python -m spacy_sts gold "${vars.gold}" --extra
     no_skip: true
@@ -150,6 +151,15 @@ commands:
     script:
       - python -m spacy_sts scorer-tables "${vars.gold}" --model build/scorer
     no_skip: true
+
+  - name: judge-model
+    help: Train the judge. After a stop, it goes on from the teachers' answers and a checkpoint
+    script:
+      - >-
+        python -m spacy_sts train-judge "${vars.gold}" assets/everyday build/judge
+        --cache build/cache
+    deps: [assets/everyday]
+    outputs: [build/judge]
 
   - name: languages-model
     help: Build the model of the languages package, from the shipped English scorer

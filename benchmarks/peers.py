@@ -11,13 +11,13 @@ from spacy_sts.arrays.dense import unit
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 
 
-def minilm(file="onnx/model.onnx"):
-    """In ONNX on two threads, in batches sorted by length, and cut at 256 pieces as usual."""
+def minilm(file="onnx/model.onnx", threads=2):
+    """In ONNX, in batches sorted by length, and cut at 256 pieces as usual."""
     tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
     tokenizer.enable_padding()
     tokenizer.enable_truncation(256)
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 2
+    options.intra_op_num_threads = threads
     session = onnxruntime.InferenceSession(hf_hub_download(REPOSITORY, file), options)
 
     def encode(texts):

@@ -13,6 +13,7 @@ from . import (
     deduplicating,
     evaluating,
     fitting,
+    judge,
     matching,
     papers,
     scoring,
@@ -32,6 +33,7 @@ _MODULES = (
     compiling,
     fitting,
     training,
+    judge,
     papers,
 )
 
@@ -45,6 +47,7 @@ _OTHER_HEADINGS = {
         "sts2012",
         "clss2014",
         "train-heads",
+        "train-judge",
         "train-languages",
         "scorer-tables",
     ),

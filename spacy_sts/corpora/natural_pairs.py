@@ -14,7 +14,7 @@ from .nltk_packages import nltk_corpus
 Pair = tuple[str, str]
 
 
-def _definitions() -> Iterator[Pair]:
+def definition_pairs() -> Iterator[Pair]:
     """FrameNet's definition of a word beside WordNet's."""
     wordnet, root = nltk_corpus("wordnet"), Path(nltk_corpus("framenet", "framenet_v17").root)
     entry = re.compile(
@@ -48,6 +48,6 @@ def _entailments() -> Iterator[Pair]:
 
 def natural_pairs(count: int) -> dict[str, list[Pair]]:
     """Up to `count` pairs of each kind."""
-    kinds = {"definitions": _definitions, "words": _words, "entailments": _entailments}
+    kinds = {"definitions": definition_pairs, "words": _words, "entailments": _entailments}
     found = {name: sorted(set(read())) for name, read in kinds.items()}
     return {name: random.Random(0).sample(p, min(count, len(p))) for name, p in found.items()}

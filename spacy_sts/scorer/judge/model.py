@@ -13,7 +13,7 @@ from ...arrays.threads import thread_map
 from ...errors import InputError
 from ...storage.models import StoredModel
 from .joining import Joining, Verdicts
-from .tokens import FRAME_TOKENS, Ids, Splitter, comes_first, sequence
+from .tokens import FRAME_TOKENS, UNKNOWN, Ids, Splitter, comes_first, sequence
 
 _PAIRS_PER_JOB = 4  # few, so that the threads end together and Ctrl-C is heard soon
 
@@ -51,6 +51,13 @@ class Judge(StoredModel):
         graph = self.arrays["graph"].tobytes()
         return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
+    def pieces(self, words: Sequence[str]) -> np.ndarray:
+        """Return how many pieces each word has, or `max_tokens` if it has an unknown character."""
+        counts = [
+            self.max_tokens if UNKNOWN in ids else len(ids) for ids in self._splitter.split(words)
+        ]
+        return np.array(counts, int)
+
     def fits(self, left: Sequence[str], right: Sequence[str]) -> np.ndarray:
         """Return for each pair whether it is short enough to be read."""
         pairs = self._split(left, right)
@@ -76,10 +83,6 @@ class Judge(StoredModel):
         backward = np.where([comes_first(b, a) for a, b in pairs], there, back)
         return Verdicts(forward, backward, contradiction, same, outputs[:, 4].clip(0, 1))
 
-    def pieces(self, words: Sequence[str]) -> np.ndarray:
-        """Return how many pieces each word has."""
-        return np.array([len(ids) for ids in self._splitter.split(words)], np.int64)
-
     def needs(self, fast_scores: np.ndarray) -> np.ndarray:
         """Return which pairs the fast stage leaves open."""
         return self._joining.needs(fast_scores)
@@ -96,7 +99,7 @@ class Judge(StoredModel):
         """Return the network's (pairs, 5) outputs. A repeated pair is run once."""
         rows = {pair: row for row, pair in enumerate(dict.fromkeys(pairs))}
         distinct, outputs = list(rows), np.zeros((len(rows), len(Verdicts._fields)))
-        session = self._session if distinct else None
+        session: Any = self._session if distinct else None  # opened before the threads start
 
         def run(start: int) -> None:
             job = distinct[start : start + _PAIRS_PER_JOB]

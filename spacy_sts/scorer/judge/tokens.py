@@ -31,7 +31,7 @@ class Splitter:
 
 def _plain(text: str) -> str:
     """Return a text as the judge met its like in training: on one line, and not in capitals."""
-    text = " ".join(text.encode("utf8", "replace").decode().translate(_PLAIN_QUOTES).split())
+    text = " ".join(text.encode("utf8", "ignore").decode().translate(_PLAIN_QUOTES).split())
     return text.lower() if text.isupper() and " " in text else text
 
 

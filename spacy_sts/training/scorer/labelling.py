@@ -20,7 +20,7 @@ from ...scorer.batch import Batch
 from ...scorer.table import WordTable
 from .mining import mine_pairs, ranked_neighbours, short_texts
 from .rewrites import exchanges_roles, rewritten_pairs
-from .teachers import Entailment, EntailmentJudge, Judge, Pair, Proposer, Teacher
+from .teachers import Entailment, EntailmentJudge, Grader, Pair, Proposer, Teacher
 
 Genres = Mapping[str, Sequence[str]]
 
@@ -37,14 +37,14 @@ _PHRASE_WORDS, _SENTENCE_WORDS = range(2, 8), range(14, 26)
 
 class Teachers(NamedTuple):
     encoder: Teacher
-    judge: Judge
+    judge: Grader
     entailment: EntailmentJudge
     proposer: Proposer
 
     @classmethod
     def default(cls, cache: Path | None) -> "Teachers":
         """Return the teachers of the shipped model. cache: a folder that keeps their answers."""
-        kinds = (Teacher, Judge, EntailmentJudge, Proposer)
+        kinds = (Teacher, Grader, EntailmentJudge, Proposer)
         return cls._make(kind(cache=cache) for kind in kinds)
 
 

@@ -27,7 +27,7 @@ class Answers(StoredModel):
     kind = "answers"
 
 
-class _CachedModel:
+class CachedModel:
     """A model that is asked about each string only once.
 
     cache: a folder that keeps the answers for later runs.
@@ -66,7 +66,7 @@ class _CachedModel:
         return load_torch_model(self.name, module, load, rough=True)
 
 
-class Teacher(_CachedModel):
+class Teacher(CachedModel):
     """Sentence vectors from a sentence-transformers model, or from REPOSITORY:FILE.onnx."""
 
     def __init__(self, name: str = TEACHER, cache: Path | None = None) -> None:
@@ -97,7 +97,7 @@ class Teacher(_CachedModel):
         return pieces
 
 
-class _CrossEncoder(_CachedModel):
+class _CrossEncoder(CachedModel):
     """A model that reads two texts together."""
 
     @cached_property
@@ -119,7 +119,7 @@ class _CrossEncoder(_CachedModel):
         return self._ask(["\0".join(pair) for pair in pairs], answer)
 
 
-class Judge(_CrossEncoder):
+class Grader(_CrossEncoder):
     """Labels from 0 to 5, by a cross-encoder that was trained for similarity."""
 
     def __init__(self, name: str = JUDGE, cache: Path | None = None) -> None:
@@ -156,7 +156,7 @@ class EntailmentJudge(_CrossEncoder):
         return Entailment(there[:, self._ENTAILMENT], back[:, self._ENTAILMENT], contradiction)
 
 
-class Proposer(_CachedModel):
+class Proposer(CachedModel):
     """Words that fit a gap in a text, by a masked language model."""
 
     GAP = "[MASK]"
