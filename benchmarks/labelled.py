@@ -1,6 +1,7 @@
 """Readers of the labelled sets that the benchmarks share. `spacy-sts gold --extra` fetches them."""
 
 import csv
+import random
 import re
 from typing import NamedTuple
 
@@ -37,26 +38,52 @@ def banking77(gold, split="test"):
 
 
 class Catalogues(NamedTuple):
-    """Two lists of (name, description), and the positions of the pairs that are one product."""
+    """Two lists of records, and the positions of the pairs that are one thing."""
 
-    left: list[tuple[str, str]]
-    right: list[tuple[str, str]]
+    left: list[tuple[str, ...]]
+    right: list[tuple[str, ...]]
     true: dict[str, set[tuple[int, int]]]  # by the file that lists the pair
 
+    def cells(self, count):
+        """Keep the first cells of each record."""
+        left, right = ([record[:count] for record in side] for side in (self.left, self.right))
+        return Catalogues(left, right, self.true)
 
-def abt_buy(gold):
-    """Return each left name that has a true match, and every distinct right name."""
-    record = re.compile(r"COL name VAL (.*?) ?COL description VAL (.*?) ?COL price VAL")
+    def pairs_of(self, files=None):
+        return set.union(*(self.true[file] for file in files or self.true))
+
+    def with_strangers(self, files, seed, count=100):
+        """Draw `count` true pairs, and then for each side as many records with no partner."""
+        true, pairs = self.pairs_of(), sorted(self.pairs_of(files))
+        random.Random(seed).shuffle(pairs)
+        drawn, used_left, used_right = [], set(), set()
+        for i, j in pairs:
+            if len(drawn) < 3 * count and i not in used_left and j not in used_right:
+                drawn.append((i, j))
+                used_left.update(a for a, b in true if b == j)
+                used_right.update(b for a, b in true if a == i)
+        left = [self.left[i] for i, _ in drawn[: 2 * count]]
+        right = [self.right[j] for _, j in drawn[:count] + drawn[2 * count :]]
+        return Catalogues(left, right, {"drawn": {(i, i) for i in range(count)}})
+
+
+def shops(gold, name):
+    """Return each left product that has a true match, and every right one with a distinct name.
+
+    The cells of "abt-buy" are name, description and price, and those of "amazon-google" are title,
+    manufacturer and price.
+    """
+    record = re.compile(r"COL \w+ VAL (.*?) ?COL \w+ VAL (.*?) ?COL price VAL (.*?) ?$")
     left, right, pairs = {}, {}, []
     for file in ("train", "valid", "test"):
-        for line in (gold / "abt-buy" / f"{file}.txt").read_text("utf8").splitlines():
+        for line in (gold / name / f"{file}.txt").read_text("utf8").splitlines():
             *sides, label = line.split("\t")
             a, b = (record.match(side).groups() for side in sides)
             right.setdefault(b[0], b)
             if label == "1":
                 left.setdefault(a[0], a)
                 pairs.append((file, a[0], b[0]))
-    left_row, right_row = ({name: i for i, name in enumerate(side)} for side in (left, right))
+    left_row, right_row = ({title: i for i, title in enumerate(side)} for side in (left, right))
     true = {}
     for file, a, b in pairs:
         true.setdefault(file, set()).add((left_row[a], right_row[b]))

@@ -7,13 +7,14 @@ from typing import Annotated
 import numpy as np
 from typer import Option
 
+from ..components.pipelines import model_of
 from ..errors import InputError, import_extra
 from ..evaluation import comparison
 from ..evaluation.validation import cross_validate
 from ..scorer.labels import is_yes_no
 from ..scorer.stored import TOPS
 from ..storage.files import check_writable
-from ..tables.inputs import read_labelled
+from ..tables.inputs import labelled_rows, read_pairs
 from ..tables.messages import note
 from ..tables.reading import Dialect
 from . import options
@@ -28,8 +29,9 @@ from .methods import (
     pipeline_for,
 )
 from .options import ModelChoice
+from .records import RECORDS, RecordPairs, is_review_of_records
 
-_FITTED = "sts-fitted"
+_FITTED, _FITTED_RECORDS = "sts-fitted", "records-fitted"
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
 
@@ -38,8 +40,9 @@ def evaluate(
     method: Annotated[
         list[str] | None,
         Option(
-            help=f"Repeat it for each method of `score`, or {_FITTED}, which is cross-validated. "
-            f"By default: sts, {_FITTED}, cross-level and ji.",
+            help=f"Repeat it for each method of `score`, or {_FITTED} and {_FITTED_RECORDS}, which "
+            f"are cross-validated. By default: sts, {_FITTED}, cross-level and ji, or for a review "
+            f"of match --records: records and {_FITTED_RECORDS}.",
             metavar="NAME",
         ),
     ] = None,
@@ -62,7 +65,8 @@ def evaluate(
     """Compare methods on your labelled pairs. The labels may be on any scale."""
     check_precision(precision)
     asked = method or ["sts", _FITTED, "cross-level", "ji"]
-    names = list(dict.fromkeys(method_name(name, (*NAMES, _FITTED)) for name in asked))
+    known = (*NAMES, _FITTED, _FITTED_RECORDS)
+    names = list(dict.fromkeys(method_name(name, known) for name in asked))
     if choice.encoder:
         names = [f"{name}-encoder" if f"{name}-encoder" in NAMES else name for name in names]
     check_choice_fits(choice, [name.removesuffix("-fitted") for name in names])
@@ -71,7 +75,10 @@ def evaluate(
             raise InputError(f"{plot} names no picture format. End it in .png, .svg or .pdf.")
         check_writable(plot, file, *choice.paths)
         import_extra("matplotlib", "plot")
-    pairs = read_labelled(file, left, right, label, dialect)
+    table = read_pairs(file, left, right, dialect)
+    if not method and is_review_of_records(table):
+        names = [RECORDS, _FITTED_RECORDS]
+    pairs = labelled_rows(table, label, dialect)
     if len(pairs.gold) < 3:
         raise InputError("A correlation needs three labelled pairs or more. Add some.")
     if np.ptp(pairs.gold) == 0:
@@ -82,18 +89,25 @@ def evaluate(
         )
     scores = {}
     warned = next((name for name in names if name in (*HEADS, _FITTED)), None)
+    if {RECORDS, _FITTED_RECORDS}.intersection(names):
+        records = RecordPairs(model_of(pipeline_for(RECORDS, choice)), table)
     for name in names:
         files = [pairs.left, pairs.right] if name == warned else []
-        if name != _FITTED:
-            scores[name] = load_method(name, choice, *files)(pairs.left, pairs.right)
+        if name not in (_FITTED, _FITTED_RECORDS):
+            if name == RECORDS:
+                scores[name] = records.score(pairs)
+            else:
+                scores[name] = load_method(name, choice, *files)(pairs.left, pairs.right)
             check_not_own_scores(pairs.gold, scores[name], name)
             continue
-        nlp = pipeline_for("sts", choice)
-        check_readable(nlp, *files)
+        if name == _FITTED:
+            nlp = pipeline_for("sts", choice)
+            check_readable(nlp, *files)
+        fit_and_score = trial_fit(nlp, "sts") if name == _FITTED else records.fit_and_score
         labels = on_scale(pairs.gold, TOPS["sts"], (pairs.gold.min(), pairs.gold.max()))
-        fitted = cross_validate(pairs._replace(gold=labels), trial_fit(nlp, "sts"))
+        fitted = cross_validate(pairs._replace(gold=labels), fit_and_score)
         if fitted is None:
-            note(f"Left out {_FITTED}: {TOO_FEW_TO_HOLD_OUT}")
+            note(f"Left out {name}: {TOO_FEW_TO_HOLD_OUT}")
         else:
             scores[name] = fitted
     if not scores:

@@ -8,18 +8,24 @@ from typer import Option
 
 from ..arrays.pairs import Pairs
 from ..components.finding import find_component
+from ..components.pipelines import model_of
+from ..components.sts import LEAST_PAIRS
 from ..errors import InputError
 from ..evaluation.validation import FitAndScore, changes, cross_validate
 from ..scorer.labels import BOUNDARY
 from ..scorer.stored import TOPS, StoredScorer
+from ..search.records.rivals import LEAST_SCORE
 from ..storage.models import check_target
-from ..tables.inputs import read_labelled
+from ..tables.inputs import PairTable, labelled_rows, read_pairs
 from ..tables.messages import note
 from ..tables.reading import Dialect
 from . import options
 from .labels import TOO_FEW_TO_HOLD_OUT, check_not_own_scores, on_scale, trial_fit
 from .methods import HEADS, load_scorer, method_name, recipe_of
 from .options import ModelChoice
+from .records import RECORDS, RecordPairs, is_review_of_records
+
+Scale = tuple[float, float] | None
 
 _COMPARED_PAIRS = 50  # no person's labels agree with our scores to four decimals on so many
 _ENOUGH_HELD_OUT = 1000  # to measure a gain, so a large file needs only one fold
@@ -28,9 +34,15 @@ _ENOUGH_HELD_OUT = 1000  # to measure a gain, so a large file needs only one fol
 def fit(
     file: options.File,
     output: options.ModelOutput,
-    method: Annotated[str, Option(help=f"The head to fit: {', '.join(HEADS)}.")] = "sts",
+    method: Annotated[
+        str | None,
+        Option(
+            help=f"What to fit: {', '.join(HEADS)} or records. By default sts, or records for a "
+            "review of match --records."
+        ),
+    ] = None,
     scale: Annotated[
-        tuple[float, float] | None,
+        Scale,
         Option(
             help="The labels' scale, unless it is the head's own or yes/no.", metavar="LOW HIGH"
         ),
@@ -46,9 +58,39 @@ def fit(
     dialect: Dialect,
 ) -> None:
     """Adapt the default scorer to your labelled pairs."""
-    method = method_name(method, HEADS)
+    method = method and method_name(method, (*HEADS, RECORDS))
     check_target(output, StoredScorer)
-    pairs = read_labelled(file, left, right, label, dialect)
+    table = read_pairs(file, left, right, dialect)
+    pairs = labelled_rows(table, label, dialect)
+    method = method or (RECORDS if is_review_of_records(table) else "sts")
+    if method == RECORDS:
+        scorer = _fit_records(table, pairs, scale, force, choice)
+    else:
+        scorer = _fit_head(method, pairs, scale, force, choice)
+    scorer.with_meta(sources=[*scorer.meta["sources"], file.name]).to_disk(output)
+    note(
+        f"Wrote {output}, fitted to {len(pairs.gold):,} pairs{' of records' * (method == RECORDS)}."
+    )
+
+
+def _fit_records(
+    table: PairTable, pairs: Pairs, scale: Scale, force: bool, choice: ModelChoice
+) -> StoredScorer:
+    if len(pairs.gold) < LEAST_PAIRS or np.ptp(pairs.gold) == 0:
+        raise InputError(
+            f"The {len(pairs.gold)} labelled pairs are too few, or all have one label. Give at "
+            f"least {LEAST_PAIRS}, with both matches and others; a few hundred help."
+        )
+    records = RecordPairs(model_of(load_scorer(choice, method=RECORDS)), table)
+    check_not_own_scores(pairs.gold, records.score(pairs), RECORDS)
+    pairs = pairs._replace(gold=on_scale(pairs.gold, TOPS["sts"], scale))
+    check_gain(pairs, records.score, records.fit_and_score, LEAST_SCORE, force)
+    return records.fit(pairs).stored
+
+
+def _fit_head(
+    method: str, pairs: Pairs, scale: Scale, force: bool, choice: ModelChoice
+) -> StoredScorer:
     nlp = load_scorer(choice, pairs.left, pairs.right, method=method)
     component, measure = find_component(nlp, "sts"), recipe_of(method).options["measure"]
 
@@ -59,9 +101,7 @@ def fit(
     check_not_own_scores(first.gold, score(first), measure)
     pairs = pairs._replace(gold=on_scale(pairs.gold, TOPS[measure], scale))
     check_gain(pairs, score, trial_fit(nlp, measure), BOUNDARY * TOPS[measure], force)
-    scorer = component.fit(*pairs, measure=measure).stored
-    scorer.with_meta(sources=[*scorer.meta["sources"], file.name]).to_disk(output)
-    note(f"Wrote {output}, fitted to {len(pairs.gold):,} pairs.")
+    return component.fit(*pairs, measure=measure).stored
 
 
 def check_gain(

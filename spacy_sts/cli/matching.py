@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
+import numpy as np
 from typer import Argument, Option
 
 from ..components.pipelines import model_of
 from ..errors import InputError
+from ..scorer.model import Model
 from ..search.ignoring import IgnorePattern, compile_patterns
 from ..search.matching import Matching, Record, match_records
 from ..search.pairs import ScoredPairs
+from ..search.records.pairing import evidence_of_matches
 from ..tables.inputs import note_blanks, read_texts
 from ..tables.messages import note, note_rows, rows
 from ..tables.reading import Dialect
@@ -20,6 +23,7 @@ from ..tables.writing import check_output, check_review
 from .labels import SCORE_DECIMALS
 from .methods import load_scorer
 from .options import ModelChoice, TableOutput
+from .records import EVIDENCE_COLUMN
 from .rows import Ignore, TextColumns, Within, block_keys, cleaned
 
 _REVIEWED_ROWS = 100
@@ -65,10 +69,15 @@ def _joined_table(left: Table, right: Table, matches: Found) -> Table:
     return joined.beside(right.take([j for _, j, _ in found]), "match_").extended({"score": scores})
 
 
-def _review(left: list[str], right: list[str], matching: Matching) -> Table:
-    """List the left texts with the closest calls, each with its matches and its runner-up."""
+def _review(
+    first: _MatchedFile, second: _MatchedFile, matching: Matching, records_model: Model | None
+) -> Table:
+    """List the left texts with the closest calls, each with its matches and its runner-up.
+
+    records_model: the model that matched them, if they are records.
+    """
     matches, runners_up = _by_left_row(matching.matches), _by_left_row(matching.runners_up)
-    min_score = matching.min_score
+    left, right, min_score = first.texts, second.texts, matching.min_score
 
     def margin(row: int) -> float:
         """How far a score would have to move for this row to come out differently."""
@@ -82,22 +91,23 @@ def _review(left: list[str], right: list[str], matching: Matching) -> Table:
     for row in sorted(sorted({*matches, *runners_up}), key=margin):
         if len(closest) < _REVIEWED_ROWS:
             closest.setdefault(left[row], row)
-    cells: dict[tuple[str, str], list[Any]] = {}
+    listed: dict[tuple[str, str], tuple[int, int, float, str]] = {}
     for i in closest.values():
         for outcome, found in (("yes", matches[i]), ("no", runners_up[i])):
             for j, score in found:
-                listed = [
-                    left[i],
-                    right[j],
-                    None,
-                    round(score, SCORE_DECIMALS),
-                    outcome,
-                    i + 1,
-                    j + 1,
-                ]
-                cells.setdefault((left[i], right[j]), listed)
+                listed.setdefault((left[i], right[j]), (i, j, score, outcome))
     columns = ["text1", "text2", "label", "score", "matched", "left_row", "match_row"]
-    return Table("review", columns, list(cells.values()), [])
+    cells: list[list[Any]] = [
+        [left[i], right[j], None, round(score, SCORE_DECIMALS), outcome, i + 1, j + 1]
+        for i, j, score, outcome in listed.values()
+    ]
+    review = Table("review", columns, cells, [])
+    if records_model is None or not listed:
+        return review
+    a, b, scores, _ = map(np.array, zip(*listed.values()))
+    pairs = ScoredPairs(a, b, scores)
+    evidence = evidence_of_matches(records_model, first.records, second.records, pairs)
+    return review.extended({EVIDENCE_COLUMN: evidence.to_strings()})
 
 
 def match(
@@ -174,7 +184,7 @@ def match(
         within=keys,
     )
     if review:
-        output.write(_review(first.texts, second.texts, matching), review)
+        output.write(_review(first, second, matching, model_of(nlp) if records else None), review)
     output.write(_joined_table(first.table, second.table, _by_left_row(matching.matches)))
 
     count, matched = len(first.texts), len(set(matching.matches.a.tolist()))

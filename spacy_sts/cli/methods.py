@@ -15,6 +15,8 @@ from ..components.finding import component_names, find_component
 from ..components.loading import PARSER, blank_pipeline, load_pipeline, process
 from ..errors import InputError
 from ..evaluation.wordnet_baselines import wordnet_baseline
+from ..search.records.pairing import evidence_of_pairs
+from ..search.records.weights import weights_of
 from ..storage.models import kind_of, meta_of
 from ..tables.messages import note
 from .languages import check_readable
@@ -35,6 +37,7 @@ _VECTORS = ("sts_vectors",)
 RECIPES = {
     "sts": _Recipe(("sts",), {"measure": "sts"}),
     "cross-level": _Recipe(("sts",), {"measure": "cross_level"}),
+    "records": _Recipe(("sts",), {}),
     "mixture": _Recipe((*_VECTORS, "sts_mixture"), {}, parses=True),
     "add": _Recipe(_VECTORS, {"measure": "add"}),
     "align": _Recipe(_VECTORS, {"measure": "align"}),
@@ -118,7 +121,7 @@ def pipeline_for(method: str, choice: ModelChoice) -> Language:
     for factory in recipe.factories:
         use = _use_own_component if component_names(nlp, factory) else _add_component
         use(nlp, factory, models.get(factory), choice.settings if factory == "sts" else {})
-    if method in HEADS:  # `sts` reads nothing that another component sets
+    if recipe.factories == ("sts",):  # `sts` reads nothing that another component sets
         for name in set(nlp.pipe_names).difference(component_names(nlp, "sts")):
             nlp.disable_pipe(name)
     return nlp
@@ -205,6 +208,9 @@ def load_method(name: str, choice: ModelChoice, *files: Sequence[str]) -> Method
         )
     nlp, recipe = pipeline_for(name, choice), recipe_of(name)
     component = find_component(nlp, recipe.factories[-1])
+    if name == "records":  # rarity is measured on all the pairs, so they are one batch
+        model = component.current_model
+        return lambda left, right: evidence_of_pairs(model, left, right).scores(weights_of(model))
     if name in HEADS:  # it reads characters, so tokenizing would be wasted
         check_readable(nlp, *files)
         return _in_batches(partial(component.pairs, **recipe.options))

@@ -7,7 +7,7 @@ import numpy as np
 
 from .neighbours import Neighbours
 from .pairs import ScoredPairs
-from .records import RecordScorer
+from .records.scoring import RecordScorer
 from .reranking import CandidateScorer, score_rows
 from .searching import candidate_count
 

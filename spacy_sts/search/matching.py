@@ -14,7 +14,8 @@ from .blocking import block_numbers, split_by_block
 from .candidates import all_pairs, record_candidates, text_candidates
 from .neighbours import check_searchable
 from .pairs import Distinct, ScoredPairs
-from .records import RecordScorer
+from .records.rivals import among_rivals, least_score
+from .records.scoring import RecordScorer
 from .reranking import TextScorer, first_stage, rerank
 
 Record = tuple[str, ...]
@@ -31,6 +32,8 @@ _OVERHEAD_WORDS = 5
 _FEW_RIGHTS = 20
 # In long lists, the assignment chooses among this many of each left text's best candidates.
 _CHOICES = 24
+# A record keeps so many more candidates, since its best ones may turn out to belong to others.
+_SPARE_RECORDS = 6
 # Of a right text that occurs many times, each left text is offered this many of the copies.
 _COPIES_OFFERED = 16
 
@@ -62,6 +65,8 @@ def _best_candidates(
     word_pairs = sum(costs[left].sum() * costs[right].sum() for left, right in shared)
     exhaustive = word_pairs <= _EXHAUSTIVE_WORD_PAIRS
     kept = (len(rows) if exhaustive else _CHOICES) if one_to_one else k + 1
+    if isinstance(scorer, RecordScorer):
+        kept += _SPARE_RECORDS
 
     def scored() -> Iterator[ScoredPairs]:
         small = []
@@ -80,6 +85,8 @@ def _best_candidates(
             parts.append(rerank(scorer, pairs, kept))
             bar.update(len(np.unique(pairs.a)))
     best = ScoredPairs.joined(parts)
+    if isinstance(scorer, RecordScorer):
+        best = among_rivals(best)
     return best._replace(b=best.b - lefts)
 
 
@@ -140,9 +147,9 @@ def match_records(
         weights = scorer.weights
     else:
         scorer, weights = TextScorer(model, ["\n".join(cells) for cells in distinct]), np.ones(1)
-    if min_score is None:
-        min_score = scorer.least_score if isinstance(scorer, RecordScorer) else LEAST_SCORE
     pairs = _best_candidates(scorer, len(lefts.firsts), blocks, k, one_to_one)
+    if min_score is None:
+        min_score = least_score(pairs) if records else LEAST_SCORE
     if one_to_one:
         pairs = _with_left_copies(pairs, lefts)
         pairs = _with_right_copies(pairs, rights, _COPIES_OFFERED, rotate=True)

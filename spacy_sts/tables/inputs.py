@@ -107,7 +107,13 @@ def read_labelled(
     top: float | None = None,
 ) -> Pairs:
     """Read the rows that have both texts and a label. With `top`, labels run from 0 to that."""
-    pairs = read_pairs(path, left, right, dialect)
+    return labelled_rows(read_pairs(path, left, right, dialect), label, dialect, top=top)
+
+
+def labelled_rows(
+    pairs: PairTable, label: str | None, dialect: Dialect, *, top: float | None = None
+) -> Pairs:
+    """Do the same for a table that has been read."""
     table = pairs.table
     label = label or (_number_column(table) if dialect.header else "3")
     labels = np.array(table.numbers(label))

@@ -95,7 +95,8 @@ def test_a_review_of_matches_feeds_fit_and_evaluate(command, options):
         row["label"] = "yes" if same_subject else "no"
     write("review.csv", review[0], [row.values() for row in review])
     command(*match, "--review", "review.csv", fails="overwrite the labels")
-    assert "sts" in json.loads(command("evaluate", "review.csv", "--json").out)["methods"]
+    method = "records" if options else "sts"
+    assert method in json.loads(command("evaluate", "review.csv", "--json").out)["methods"]
     command("fit", "review.csv", "mine")
     assert column(command(*match, "--model", "mine"), "score") != column(before, "score")
 

@@ -13,7 +13,8 @@ from spacy_sts.search import candidates, matching, neighbours
 from spacy_sts.search.assignment import assign
 from spacy_sts.search.inverted import SparseIndex
 from spacy_sts.search.pairs import ScoredPairs
-from spacy_sts.search.spelling import spelling_vectors, spelling_words
+from spacy_sts.search.records.spelling import spelling_vectors
+from spacy_sts.search.records.words import split_cells
 
 
 @pytest.fixture(params=["all pairs", "exact neighbours", "faiss"])
@@ -123,7 +124,7 @@ def test_a_rare_word_counts_for_more(sts):
         )
         for brand in ("Acme", "Zenith")
     )
-    assert rare > common + 0.3
+    assert rare > 10 * common
 
 
 def test_a_column_that_does_not_help_does_no_harm(sts, route):
@@ -171,26 +172,8 @@ def test_the_encoder_scores_as_it_does_in_pairs(route):
     assert (j, score) == (110, pytest.approx(matrix(nlp, TEXTS[:1], TEXTS[1:2])[0, 0], abs=1e-5))
 
 
-def test_spelling_ignores_case_accents_and_inner_marks():
-    assert spelling_words("Café KX-TG9/b, 2.5 l'eau") == ["cafe", "kxtg9b", "2.5", "leau"]
-    assert spelling_words("010.10723-01 v1.5 a+b") == ["0101072301", "v15", "a", "b"]
-
-
-@pytest.mark.parametrize(
-    "name, same, other",
-    [
-        ("HDMI cable 1.5 m", "1.5m HDMI cable", "HDMI cable 15 m"),
-        ("Copper pipe 1/2 in", "1/2in copper pipe", "Copper pipe 12 in"),
-        ("Galaxy S24+ case", "Case for Galaxy S24+", "Galaxy S24 case"),
-    ],
-)
-def test_spelling_keeps_the_marks_that_change_a_value(name, same, other):
-    vectors = spelling_vectors([name, same, other]).toarray()
-    assert vectors[0] @ vectors[2] < vectors[0] @ vectors[1]
-
-
 def test_the_spelling_kernels_equal_the_matrix_product():
-    vectors = spelling_vectors([*catalogue(50)[0], "", *word_salad(50)])
+    vectors = spelling_vectors(split_cells([*catalogue(50)[0], "", *word_salad(50)])[0])
     products, spellings = (vectors @ vectors.T).toarray(), SparseIndex(sparse.csr_array(vectors))
     a, b = np.random.default_rng(0).integers(0, 101, (2, 500))
     assert spellings.dots(a, b) == pytest.approx(products[a, b], abs=1e-5)

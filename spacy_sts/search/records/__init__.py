@@ -1,0 +1,1 @@
+"""The `records` score, for names, addresses, products and titles."""
