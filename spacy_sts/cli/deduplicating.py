@@ -9,6 +9,7 @@ from typer import Option
 
 from ..components.pipelines import model_of
 from ..components.texts import check_choice
+from ..scorer.policy.scale import NEAR_COPY
 from ..search.grouping import Grouping, group
 from ..search.ignoring import compile_patterns
 from ..tables.inputs import note_blanks, read_texts
@@ -36,7 +37,7 @@ def _in_table_order(grouping: Grouping, order: np.ndarray) -> Grouping:
     """Convert a grouping of the rows `order` into one of the table's rows."""
     place = np.argsort(order)
     nearest = np.where(grouping.nearest >= 0, order[grouping.nearest], -1)
-    return Grouping(nearest[place], grouping.scores[place], grouping.merged[place])
+    return Grouping(*(column[place] for column in grouping._replace(nearest=nearest)))
 
 
 def _review(
@@ -47,7 +48,7 @@ def _review(
     Each pair of strings is listed once. text1 and text2 are what was compared, for `fit` to learn
     from. With `ignoring`, the texts as they are in the file follow.
     """
-    nearest, scores, merged = (array.tolist() for array in grouping)
+    nearest, scores, merged, _ = (array.tolist() for array in grouping)
     first_rows: dict[tuple[str, str], int] = {}
     for row, kept in enumerate(nearest):
         if kept >= 0 and originals[kept] != originals[row]:
@@ -106,6 +107,11 @@ def dedupe(
         output.write(_review(originals, texts, grouping, min_score, bool(patterns)), review)
     output.write(table.extended(added))
     note(f"{rows(len(texts))}: {len(numbers):,} to keep, {len(texts) - len(numbers):,} to drop.")
+    if count := np.count_nonzero(grouping.near_copies):
+        note(
+            f"Left {count:,} {'pair' if count == 1 else 'pairs'} of near copies, which differ by a "
+            f"sentence or so. Give --min-score {NEAR_COPY} to merge them too."
+        )
     note_blanks(table, texts, "stayed alone, with an empty score")
 
 

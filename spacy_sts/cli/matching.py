@@ -15,6 +15,7 @@ from ..search.ignoring import IgnorePattern, compile_patterns
 from ..search.matching import Matching, Record, match_records
 from ..search.pairs import ScoredPairs
 from ..search.records.pairing import evidence_of_matches
+from ..search.reranking import relations
 from ..tables.inputs import note_blanks, read_texts
 from ..tables.messages import note, note_rows, rows
 from ..tables.reading import Dialect
@@ -59,14 +60,25 @@ def _by_left_row(pairs: ScoredPairs) -> Found:
     return found
 
 
-def _joined_table(left: Table, right: Table, matches: Found) -> Table:
-    """Return each left row once for each of its matches, or once with empty cells."""
+def _joined_table(
+    first: _MatchedFile, second: _MatchedFile, pairs: ScoredPairs, relating: Model | None
+) -> Table:
+    """Return each left row once for each of its matches, or once with empty cells.
+
+    relating: the model that gives a column of relations, if one is wanted.
+    """
+    left, right, matches = first.table, second.table, _by_left_row(pairs)
     no_match: list[Any] = [(None, None)]
     found = [(i, j, score) for i in range(len(left.rows)) for j, score in matches[i] or no_match]
     numbers = [None if j is None else j + 1 for _, j, _ in found]
     scores = [None if score is None else round(score, SCORE_DECIMALS) for _, _, score in found]
     joined = left.take([i for i, _, _ in found]).extended({"match_row": numbers})
-    return joined.beside(right.take([j for _, j, _ in found]), "match_").extended({"score": scores})
+    added: dict[str, list[Any]] = {"score": scores}
+    if relating:
+        texts = [first.texts[i] for i in pairs.a], [second.texts[j] for j in pairs.b]
+        related = iter(relations(relating, *texts))
+        added["relation"] = [None if j is None else next(related) for _, j, _ in found]
+    return joined.beside(right.take([j for _, j, _ in found]), "match_").extended(added)
 
 
 def _review(
@@ -140,6 +152,9 @@ def match(
             help="For names, products and titles: count spelling, and compare columns one by one.",
         ),
     ] = False,
+    relation: Annotated[
+        bool, Option("--relation", help="Add the relation of each left row to its match.")
+    ] = False,
     review: Annotated[Path | None, Option(help="Write the closest calls here, to label.")] = None,
     *,
     output: TableOutput,
@@ -173,8 +188,11 @@ def match(
 
     # Names and codes are unknown in any language.
     nlp = load_scorer(choice) if records else load_scorer(choice, first.texts, second.texts)
+    model = model_of(nlp)
+    if relation:
+        relations(model, ["a"], ["a"])  # a model with no judge fails before the long work
     matching = match_records(
-        model_of(nlp),
+        model,
         first.records,
         second.records,
         k=top,
@@ -184,8 +202,8 @@ def match(
         within=keys,
     )
     if review:
-        output.write(_review(first, second, matching, model_of(nlp) if records else None), review)
-    output.write(_joined_table(first.table, second.table, _by_left_row(matching.matches)))
+        output.write(_review(first, second, matching, model if records else None), review)
+    output.write(_joined_table(first, second, matching.matches, model if relation else None))
 
     count, matched = len(first.texts), len(set(matching.matches.a.tolist()))
     note(f"{rows(count)}: {matched:,} with a match, {count - matched:,} without.")

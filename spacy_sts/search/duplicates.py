@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from .blocking import block_numbers, split_by_block
 from .inverted import SparseIndex
 from .neighbours import Neighbours, check_searchable
 from .pairs import Distinct, ScoredPairs
-from .reranking import TextScorer, first_stage, rerank, score_rows
+from .reranking import TextScorer, confirm, first_stage, score_rows
 
 # A text's neighbours are scored in rounds, between these ranks. Most texts need only the first.
 RANKS = (0, 4, 16, 64, 256)
@@ -25,9 +25,18 @@ NEAR_MISS, _VERY_NEAR_MISS = 0.75, 0.25
 # Of the texts that share most rare wording with one, so many are scored, if their vectors are at
 # least this alike.
 _BY_RARE_WORDING, _LEAST_COSINE = 4, 0.6
-# A collection of so few words has all its pairs scored, which takes about a second at most.
-_EXHAUSTIVE_WORDS = 5000
-_BATCH = 4096
+# A longer text's duplicate shares rare wording with it, so its near misses earn no further round.
+_SHORT_WORDS = 25
+# A collection of so few words has all its pairs scored, which takes about a second.
+_EXHAUSTIVE_WORDS = 2500
+# The judge reads so many finalists of each text, which are so far under the threshold at most. A
+# small collection can afford more.
+_FINALISTS, _FINALIST_MARGIN = 2, 1.0
+_FEW_TEXTS, _FINALISTS_OF_FEW, _FINALIST_MARGIN_OF_FEW = 300, 4, 2.0
+_BATCH = 1024
+
+# nearest(texts, k) returns (texts, up to k) other texts, nearest first; -1 where there are no more.
+Nearest = Callable[[np.ndarray, int], np.ndarray]
 
 
 def _rare_wording(words: Terms) -> sparse.csr_array:
@@ -69,55 +78,69 @@ class DuplicateFinder(TextScorer):
         self._values = words.text_sums((string_keys(words.strings) * has_digit)[words.ids])
         self._wording: SparseIndex | None = None
 
-    def is_lead(self, pairs: ScoredPairs) -> np.ndarray:
+    def _is_lead(self, pairs: ScoredPairs) -> np.ndarray:
         """Return whether each pair's score says anything of a match further on.
 
         A miss between texts with different numbers does not. A notice has thousands of those.
         """
         a, b = self._values[pairs.a], self._values[pairs.b]
-        return (pairs.scores >= self.min_score) | (a == b) | (a == 0) | (b == 0)
+        is_telling = ((a == b) | (a == 0) | (b == 0)) & (self.lengths[pairs.a] <= _SHORT_WORDS)
+        return is_telling | (pairs.scores >= self.min_score)
 
-    def matches_by_wording(self, rows: np.ndarray) -> ScoredPairs:
-        """Return the matches (a > b) among the texts of a block that share most rare wording."""
-        if len(rows) <= RANKS[2]:
+    def by_wording(self, rows: np.ndarray) -> ScoredPairs:
+        """Return the unscored pairs (a > b) of a block's texts that share most rare wording."""
+        if len(rows) <= RANKS[1]:
             return ScoredPairs.joined([])
         self._wording = self._wording or SparseIndex(_rare_wording(self.batch.terms))
         found = self._wording.nearest(rows, rows, _BY_RARE_WORDING + 1)
-        pairs = ScoredPairs.of_rows(rows, found, np.where(found >= 0, 0, -np.inf)).unordered()
-        parts = []
-        for start in range(0, len(pairs.a), _BATCH):
-            a, b = pairs.a[start : start + _BATCH], pairs.b[start : start + _BATCH]
-            likely = np.einsum("ij,ij->i", self.vectors[a], self.vectors[b]) >= _LEAST_COSINE
-            parts.append(first_stage(self, a[likely], b[likely]).at_least(self.min_score))
-        return ScoredPairs.joined(parts)
+        return ScoredPairs.of_rows(rows, found, np.where(found >= 0, 0, -np.inf)).unordered()
+
+    def score_if_alike(self, pairs: ScoredPairs) -> ScoredPairs:
+        """Score those of the pairs from `by_wording` whose vectors are alike too."""
+        cosines = np.einsum("ij,ij->i", self.vectors[pairs.a], self.vectors[pairs.b])
+        return first_stage(self, *pairs.take(cosines >= _LEAST_COSINE)[:2])
+
+    def nearest_among(self, among: Neighbours, rows: np.ndarray) -> Nearest:
+        """rows: the text of each vector in `among`."""
+
+        def nearest(texts: np.ndarray, k: int) -> np.ndarray:
+            found = among.search(self.vectors[texts], k, self._search_budget)
+            return np.where((found >= 0) & (rows[found] != texts[:, None]), rows[found], -1)
+
+        return nearest
 
     def score_neighbours(
-        self, queries: np.ndarray, among: Neighbours, rows: np.ndarray, *, every_match: bool
+        self, queries: np.ndarray, nearest: Nearest, *, every_match: bool
     ) -> ScoredPairs:
         """Score each query text against ever more distant neighbours, while that looks worthwhile.
 
-        rows: the text of each vector in `among`.
         every_match: whether a text goes on for as long as it finds matches. Or else a match ends
-            its search, and only a very near miss earns a third round.
+            its search, and only a very near miss earns a third round, which is its last.
         """
         parts = []
         found = np.zeros((len(queries), 0), np.int64)
-        for start, end in itertools.pairwise(RANKS):
+        for start, end in itertools.pairwise(RANKS if every_match else RANKS[:-1]):
+            if len(queries) == 0:
+                break
             if start >= found.shape[1]:  # two rounds are fetched at once, for little more than one
-                found = among.search(self.vectors[queries], max(end, RANKS[2]), self._search_budget)
-                found = np.where((found >= 0) & (rows[found] != queries[:, None]), rows[found], -1)
+                found = nearest(queries, max(end, RANKS[2]))
             ranked = found[:, start:end]
             pairs = ScoredPairs.of_rows(queries, ranked, score_rows(self, queries, ranked))
             parts.append(pairs)
             margin = NEAR_MISS if start == 0 else 0 if every_match else _VERY_NEAR_MISS
             leads = pairs.at_least(self.min_score - margin)
-            goes_on = np.isin(queries, leads.a[self.is_lead(leads)])
+            goes_on = np.isin(queries, leads.a[self._is_lead(leads)])
             if not every_match:
                 goes_on &= ~np.isin(queries, pairs.at_least(self.min_score).a)
             queries, found = queries[goes_on], found[goes_on]
-            if len(queries) == 0:
-                break
         return ScoredPairs.joined(parts)
+
+    def confirmed(self, pairs: ScoredPairs) -> ScoredPairs:
+        """Return the final scores of each text's likeliest pairs, until one is a match."""
+        is_few = len(self.lengths) <= _FEW_TEXTS
+        margin = _FINALIST_MARGIN_OF_FEW if is_few else _FINALIST_MARGIN
+        likely = pairs.at_least(self.min_score - margin)
+        return confirm(self, likely, self.min_score, _FINALISTS_OF_FEW if is_few else _FINALISTS)
 
     def all_matches(self) -> ScoredPairs:
         """Return the pairs (a > b) that reach the threshold."""
@@ -126,19 +149,27 @@ class DuplicateFinder(TextScorer):
         parts = []
         with progress_bar("Comparing", total=sum(map(len, self.blocks)), unit=" texts") as bar:
             for rows in self.blocks:
-                if exhaustive or len(rows) <= RANKS[2]:
-                    a, b = np.tril_indices(len(rows), -1)
-                    parts.append(first_stage(self, rows[a], rows[b]).at_least(self.min_score))
-                    bar.update(len(rows))
-                    continue
-                parts.append(self.matches_by_wording(rows))
-                among = Neighbours.suited_to(self.vectors, rows)
-                among.add(self.vectors[rows])
-                for batch in np.array_split(rows, math.ceil(len(rows) / _BATCH)):
-                    pairs = self.score_neighbours(batch, among, rows, every_match=True)
-                    parts.append(pairs.at_least(self.min_score))
-                    bar.update(len(batch))
-        return rerank(self, ScoredPairs.joined(parts).unordered(), len(self.lengths))
+                for count, pairs in self._candidates(rows, exhaustive):
+                    parts.append(pairs)
+                    bar.update(count)
+        pairs = ScoredPairs.joined(parts).unordered()
+        is_match = pairs.scores >= self.min_score
+        found = [self.final(pairs.take(is_match)), self.confirmed(pairs.take(~is_match))]
+        return ScoredPairs.joined(found).at_least(self.min_score)
+
+    def _candidates(self, rows: np.ndarray, exhaustive: bool) -> Iterator[tuple[int, ScoredPairs]]:
+        """Yield the size of each batch of a block's texts, and its pairs that may be matches."""
+        least = self.min_score - _FINALIST_MARGIN_OF_FEW * self.has_second_stage
+        if exhaustive or len(rows) <= RANKS[2]:
+            a, b = np.tril_indices(len(rows), -1)
+            yield len(rows), first_stage(self, rows[a], rows[b]).at_least(least)
+            return
+        by_wording, among = self.by_wording(rows), Neighbours.suited_to(self.vectors, rows)
+        among.add(self.vectors[rows])
+        for batch in np.array_split(rows, math.ceil(len(rows) / _BATCH)):
+            pairs = self.score_neighbours(batch, self.nearest_among(among, rows), every_match=True)
+            more = self.score_if_alike(by_wording.between(batch[0], batch[-1]).without(pairs))
+            yield len(batch), ScoredPairs.joined([pairs, more]).at_least(least)
 
 
 def duplicate_pairs(

@@ -16,7 +16,7 @@ from .neighbours import check_searchable
 from .pairs import Distinct, ScoredPairs
 from .records.rivals import among_rivals, least_score
 from .records.scoring import RecordScorer
-from .reranking import TextScorer, first_stage, rerank
+from .reranking import EXTRA_FINALISTS, TextScorer, finalists, first_stage
 
 Record = tuple[str, ...]
 
@@ -50,9 +50,9 @@ class Matching(NamedTuple):
 def _best_candidates(
     scorer: RecordScorer | TextScorer, lefts: int, blocks: np.ndarray, k: int, one_to_one: bool
 ) -> ScoredPairs:
-    """Return each left record's best candidates: enough for k matches and a runner-up.
+    """Return each left record's best candidates: enough for k matches and their rivals.
 
-    The scorer's first `lefts` records are the left ones. `b` counts from the first right one.
+    The scorer's first `lefts` records are the left ones. The scores are the first stage's.
     """
     rows = np.flatnonzero(scorer.lengths)
     left_blocks = split_by_block(rows[rows < lefts], blocks)
@@ -65,8 +65,7 @@ def _best_candidates(
     word_pairs = sum(costs[left].sum() * costs[right].sum() for left, right in shared)
     exhaustive = word_pairs <= _EXHAUSTIVE_WORD_PAIRS
     kept = (len(rows) if exhaustive else _CHOICES) if one_to_one else k + 1
-    if isinstance(scorer, RecordScorer):
-        kept += _SPARE_RECORDS
+    kept += _SPARE_RECORDS if isinstance(scorer, RecordScorer) else EXTRA_FINALISTS
 
     def scored() -> Iterator[ScoredPairs]:
         small = []
@@ -82,12 +81,10 @@ def _best_candidates(
     parts = []
     with progress_bar("Matching", total=sum(len(left) for left, _ in shared), unit=" texts") as bar:
         for pairs in scored():
-            parts.append(rerank(scorer, pairs, kept))
+            parts.append(pairs.best(kept))
             bar.update(len(np.unique(pairs.a)))
     best = ScoredPairs.joined(parts)
-    if isinstance(scorer, RecordScorer):
-        best = among_rivals(best)
-    return best._replace(b=best.b - lefts)
+    return among_rivals(best) if isinstance(scorer, RecordScorer) else best
 
 
 def _with_left_copies(pairs: ScoredPairs, left: Distinct) -> ScoredPairs:
@@ -114,6 +111,12 @@ def _with_right_copies(pairs: ScoredPairs, right: Distinct, most: int, rotate: b
     pairs = pairs.take(repeated)
     copy = (first_copy[repeated] + ranks_in_groups(repeated)) % sizes[pairs.b]
     return pairs._replace(b=positions[starts[pairs.b] + copy])
+
+
+def _as_choices(pairs: ScoredPairs, left: Distinct, right: Distinct) -> ScoredPairs:
+    """Turn pairs of the scorer's records into the pairs of positions that an assignment may use."""
+    pairs = _with_left_copies(pairs._replace(b=pairs.b - len(left.firsts)), left)
+    return _with_right_copies(pairs, right, _COPIES_OFFERED, rotate=True)
 
 
 def match_records(
@@ -150,13 +153,21 @@ def match_records(
     pairs = _best_candidates(scorer, len(lefts.firsts), blocks, k, one_to_one)
     if min_score is None:
         min_score = least_score(pairs) if records else LEAST_SCORE
+    final = finalists(scorer, pairs, k)
     if one_to_one:
-        pairs = _with_left_copies(pairs, lefts)
-        pairs = _with_right_copies(pairs, rights, _COPIES_OFFERED, rotate=True)
+        if isinstance(scorer, TextScorer) and scorer.has_second_stage:
+            # A text's partner need not be among its best, so the first stage's are finalists too.
+            chosen = assign(_as_choices(pairs.at_least(min_score), lefts, rights))
+            a, b = lefts.numbers[chosen.a], len(lefts.firsts) + rights.numbers[chosen.b]
+            partners = pairs.take(pairs.is_among(ScoredPairs(a, b, chosen.scores)))
+            final = ScoredPairs.joined([final, scorer.final(partners.without(final))])
+        pairs = _as_choices(final, lefts, rights)
         matches = assign(pairs.at_least(min_score))
     else:
-        pairs = _with_right_copies(pairs, rights, k + 1, rotate=False)
-        pairs = _with_left_copies(pairs.best(k + 1), lefts)
+        final = final._replace(b=final.b - len(lefts.firsts)).best(k + 1)
+        pairs = _with_left_copies(
+            _with_right_copies(final, rights, k + 1, rotate=False).best(k + 1), lefts
+        )
         matches = pairs.at_least(min_score).best(k)
     # By the distinct right record, since another copy of a match is no runner-up.
     pair_keys, match_keys = (p.a * len(right) + rights.numbers[p.b] for p in (pairs, matches))

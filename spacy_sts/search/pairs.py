@@ -35,6 +35,14 @@ class ScoredPairs(NamedTuple):
         """Select the pairs that score so much or more."""
         return self.take(self.scores >= min_score)
 
+    def is_among(self, others: "ScoredPairs") -> np.ndarray:
+        """Return for each pair whether the others have its (a, b)."""
+        return np.isin(self.a << 32 | self.b, others.a << 32 | others.b)
+
+    def without(self, others: "ScoredPairs") -> "ScoredPairs":
+        """Select the pairs whose (a, b) is not among the others'."""
+        return self.take(~self.is_among(others))
+
     def unordered(self) -> "ScoredPairs":
         """Give each pair of two different texts once, as a > b, by `a` and then `b`."""
         pairs = self.take(self.a != self.b)
@@ -46,16 +54,15 @@ class ScoredPairs(NamedTuple):
         """Select the pairs with first <= a <= last. They must be ordered by `a`."""
         return self.take(np.arange(*np.searchsorted(self.a, [first, last + 1])))
 
-    def best(self, k: int) -> "ScoredPairs":
-        """Select the k best pairs of each `a`, by `a` and then best first. Ties go to the lower `b`."""
-        ranked = self.take(np.lexsort((self.b, -self.scores, self.a)))
-        return ranked.take(ranks_in_groups(ranked.a) < k)
+    def best(self, k: int, groups: np.ndarray | None = None) -> "ScoredPairs":
+        """Select the k best pairs of each `a`, by `a` and then best first. Ties go to the lower `b`.
 
-    def best_of_groups(self, groups: np.ndarray) -> "ScoredPairs":
-        """Select the best pair of each `a` in each group. groups: (pairs,) a number for each."""
-        order = np.lexsort((self.b, -self.scores))
-        keys = self.a * (groups.max(initial=0) + 1) + groups
-        return self.take(order[ranks_in_groups(keys[order]) == 0])
+        groups: a number for each `b`. Only an `a`'s best pair in each group counts.
+        """
+        ranked = self.take(np.lexsort((self.b, -self.scores, self.a)))
+        if groups is not None:
+            ranked = ranked.take(ranks_in_groups(ranked.a << 32 | groups[ranked.b]) == 0)
+        return ranked.take(ranks_in_groups(ranked.a) < k)
 
     def tuples(self) -> list[tuple[int, int, float]]:
         """Return each pair as (a, b, score)."""

@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays.ranking import ranks_in_groups
 from .collection import Collection
 from .hits import Hit
+from .ignoring import compared
 from .metadata import Filter
 from .searching import CANDIDATES_PER_HIT, LEAST_CANDIDATES, candidate_count
 
@@ -31,9 +32,10 @@ def answer(
     # A row's fields never change, even when it is removed, so the rest needs no lock.
     best = collection.rank(asked, candidates, k, id_codes).at_least(min_score)
     hits: list[list[Hit]] = [[] for _ in queries]
-    for query, row, score in best.tuples():
-        id_, text = collection.ids[row], collection.texts[row]
-        hits[query].append(Hit(id_, text, score, collection.metadata[row]))
+    texts = compared([collection.texts[row] for row in best.b.tolist()], collection.patterns)
+    for (query, row, score), text in zip(best.tuples(), texts):
+        hit = Hit(collection.ids[row], collection.texts[row], score, collection.metadata[row])
+        hits[query].append(hit.found_by(collection.model, asked.texts[query], text))
     return hits
 
 

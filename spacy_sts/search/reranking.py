@@ -1,17 +1,29 @@
 """Scoring the candidates of a search. Every job ranks its pairs here.
 
-The first stage scores every candidate. `rerank` then chooses each query's results among them, so
-that is where a second, slower stage goes.
+The first stage scores every candidate. The second, the judge, takes a hundred times as long, so it
+reads only a few finalists of each query: `rerank` chooses them for a ranking, and `confirm` for a
+threshold. A score that either returns is final.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
+from ..arrays.progress import progress_bar
+from ..arrays.ranking import ranks_in_groups
 from ..scorer.model import Model
+from ..scorer.policy.scale import NEAR_COPY, SAME
 from .pairs import ScoredPairs
+
+# For k results, the judge reads the first stage's k best, and up to this many more.
+EXTRA_FINALISTS = 4
+# Those must be within this much of the k-th. The judge lifts a rewording from about 2 to 4.
+_FINALIST_MARGIN = 2.0
+# Of the candidates for a threshold, no more than this many are looked at for each finalist.
+_TRIES_PER_FINALIST = 3
+_JUDGED_AT_ONCE = 128
 
 
 class CandidateScorer(Protocol):
@@ -38,13 +50,29 @@ class TextScorer:
         """encoded: the encoder's vectors of the texts, if they were kept."""
         self.model, self.batch = model, model.read(texts, encoded)
         self.lengths = self.batch.lengths
+        self.has_second_stage = model.has_judge and not model.fast
 
     @cached_property
     def vectors(self) -> np.ndarray:
         return self.model.vectors(self.batch)
 
     def score(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return self.model.score(self.batch, a, b)
+        return self.model.first_stage().score(self.batch, a, b)
+
+    def final(self, pairs: ScoredPairs) -> ScoredPairs:
+        """Replace first-stage scores by those of the whole model."""
+        if not (self.has_second_stage and len(pairs.a)):
+            return pairs
+        starts: Iterable[int] = range(0, len(pairs.a), _JUDGED_AT_ONCE)
+        if len(pairs.a) > _JUDGED_AT_ONCE:
+            starts = progress_bar("Judging", starts, unit=" batches", leave=False)
+        parts = (slice(start, start + _JUDGED_AT_ONCE) for start in starts)
+        scores = [self.model.score(self.batch, pairs.a[part], pairs.b[part]) for part in parts]
+        return pairs._replace(scores=np.concatenate(scores))
+
+    def conflicting(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """Return whether the texts a[i] and b[i] differ in a fact."""
+        return self.model.first_stage().assess(self.batch, a, b).conflicting
 
 
 def first_stage(scorer: CandidateScorer, a: np.ndarray, b: np.ndarray) -> ScoredPairs:
@@ -60,9 +88,57 @@ def score_rows(scorer: CandidateScorer, queries: np.ndarray, candidates: np.ndar
     return scores
 
 
-def rerank(scorer: CandidateScorer, pairs: ScoredPairs, k: int) -> ScoredPairs:
+def rerank(
+    scorer: CandidateScorer, pairs: ScoredPairs, k: int, groups: np.ndarray | None = None
+) -> ScoredPairs:
     """Return each query's k best pairs with their final scores, by query and then best first.
 
     pairs: distinct, with first-stage scores. `a` is the query.
+    groups: (items,) a number for each. Only the best `b` of a group is returned.
     """
-    return pairs.best(k)
+    return finalists(scorer, pairs, k, groups).best(k, groups)
+
+
+def finalists(
+    scorer: CandidateScorer, pairs: ScoredPairs, k: int, groups: np.ndarray | None = None
+) -> ScoredPairs:
+    """Return the pairs among which `rerank` chooses, with final scores. With no judge, that is all."""
+    if not (isinstance(scorer, TextScorer) and scorer.has_second_stage):
+        return pairs
+    best = pairs.best(k, groups)
+    leaders = scorer.final(best)
+    # A query whose leaders all mean the same as it does needs no more finalists.
+    others = pairs.take(np.isin(pairs.a, leaders.a[leaders.scores < SAME])).without(best)
+    others = others.best(EXTRA_FINALISTS)
+    last_leaders = np.searchsorted(best.a, others.a, side="right") - 1
+    others = others.take(others.scores >= best.scores[last_leaders] - _FINALIST_MARGIN)
+    return ScoredPairs.joined([leaders, scorer.final(others)])
+
+
+def confirm(scorer: TextScorer, pairs: ScoredPairs, min_score: float, most: int) -> ScoredPairs:
+    """Return pairs with their final scores, among them a match of each query that has one.
+
+    The judge reads a query's candidates best first, until one reaches `min_score` or it has read
+    `most` of them. With no judge, every pair is returned.
+    """
+    if not scorer.has_second_stage:
+        return pairs
+    waiting, parts = pairs.best(_TRIES_PER_FINALIST * most), []
+    while len(waiting.a):
+        is_next = ranks_in_groups(waiting.a) == 0
+        tried, waiting = waiting.take(is_next), waiting.take(~is_next)
+        if min_score >= NEAR_COPY:  # which the judge cannot reach against a changed fact
+            misses = np.flatnonzero(tried.scores < min_score)
+            hopeless = misses[scorer.conflicting(tried.a[misses], tried.b[misses])]
+            tried = tried.take(np.delete(np.arange(len(tried.a)), hopeless))
+        parts.append(scorer.final(tried))
+        read = ScoredPairs.joined(parts)
+        is_done = (read.scores >= min_score) | (ranks_in_groups(read.a) >= most - 1)
+        waiting = waiting.take(~np.isin(waiting.a, read.a[is_done]))
+    return ScoredPairs.joined(parts)
+
+
+def relations(model: Model, left: Sequence[str], right: Sequence[str]) -> list[str]:
+    """Return the relation of each left[i] to right[i]."""
+    rows = np.arange(len(left))
+    return model.relations(model.read([*left, *right]), rows, rows + len(left))

@@ -119,8 +119,8 @@ class TextSearch:
         owners = np.repeat(np.arange(count), [len(own) for own in candidates])
         pairs = first_stage(scorer, owners, partners + count)
         if groups is not None:
-            pairs = pairs.best_of_groups(groups[rows[partners]])
-        best = rerank(scorer, pairs, k)
+            groups = np.concatenate([np.zeros(count, np.int64), groups[rows]])
+        best = rerank(scorer, pairs, k, groups)
         return best._replace(b=rows[best.b - count])
 
     def search(self, queries: Embedded, k: int, candidates: int | None = None) -> ScoredPairs:

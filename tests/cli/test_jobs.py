@@ -146,3 +146,23 @@ def test_classify_says_what_is_missing(command):
     Path("old.csv").write_text("text,label\nCafé,food\nBus,travel", "cp1252")
     command("classify", "old.csv", "tickets.csv", fails="--examples-encoding cp1252")
     command("classify", "one.csv", "old.csv", fails="--file-encoding cp1252")
+
+
+def test_dedupe_counts_the_near_copies_that_it_leaves(command):
+    letter = (
+        "I ordered a blue lamp from your shop. The box arrived with a large dent in its side. "
+        "The shade was cracked and the cable was loose. I would like a new lamp or a refund. "
+        "The courier refused to take the box back. Your help desk has not answered my emails."
+    )
+    Path("t.csv").write_text(f"text\n{letter}\nIt rains.\n{letter} I have kept the receipt.\n")
+    ran = command("dedupe", "t.csv")
+    assert column(ran, "keep") == ["yes"] * 3 and "Left 1 pair of near copies" in ran.err
+    ran = command("dedupe", "t.csv", "--min-score", "3.9")
+    assert column(ran, "keep") == ["yes", "yes", "no"] and "near copies" not in ran.err
+
+
+def test_match_gives_relations(command):
+    Path("l.csv").write_text("text\nA man is eating a red apple.\nVolcanoes erupt.\nIt rains!\n")
+    Path("r.csv").write_text("text\nIt rains.\nA man is eating an apple.\n")
+    ran = command("match", "l.csv", "r.csv", "--relation")
+    assert column(ran, "relation") == ["more", "", "same"]

@@ -1,10 +1,13 @@
+import csv
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
 from samples import sentences, word_salad
 
 from spacy_sts import find_duplicates, group_duplicates
+from spacy_sts.components.pipelines import model_of
 from spacy_sts.scorer.model import Model
 from spacy_sts.search import duplicates, grouping, neighbours
 
@@ -24,10 +27,15 @@ def scored(sts):
     return texts, sts.get_pipe("sts").matrix(sts.pipe(texts), sts.pipe(texts))
 
 
+def conflicting(nlp, texts):
+    model = model_of(nlp)
+    return model.assess(model.read(texts), *np.triu_indices(len(texts), 1)).conflicting.any()
+
+
 def test_pairs_are_those_of_scoring_everything(sts, scored, route):
     texts, scores = scored
-    found = find_duplicates(sts, texts)
-    expected = {(i, j) for i, j in combinations(range(len(texts)), 2) if scores[i, j] >= 4}
+    found = find_duplicates(sts, texts, 3.5)
+    expected = {(i, j) for i, j in combinations(range(len(texts)), 2) if scores[i, j] >= 3.5}
     assert {(i, j) for i, j, _ in found} == expected and len(found) == len(expected) > 10
     assert [s for *_, s in found] == pytest.approx(
         sorted((scores[p] for p in expected), reverse=True)
@@ -40,8 +48,11 @@ def test_a_group_is_no_chain(sts, scored, route):
     members = [member for _, *others in groups for member in others]
     assert len(members) == len(set(members)) > 10
     assert all(kept < m and scores[kept, m] >= 3.5 for kept, *others in groups for m in others)
-    kept = np.delete(np.arange(len(texts)), members)
-    assert np.triu(scores[np.ix_(kept, kept)], 1).max() < 3.5
+    assert not any(conflicting(sts, [texts[i] for i in group]) for group in groups)
+    # A text that matches a kept one is itself kept only for a conflict with that one's group.
+    kept, group_of = np.delete(np.arange(len(texts)), members), {own[0]: own for own in groups}
+    for i, j in kept[np.argwhere(np.triu(scores[np.ix_(kept, kept)], 1) >= 3.5)]:
+        assert conflicting(sts, [texts[row] for row in [*group_of.get(i, [i]), j]])
 
 
 def test_identical_texts_pair_with_their_first(sts, route):
@@ -59,6 +70,40 @@ def test_identical_texts_pair_with_their_first(sts, route):
     assert (
         find_duplicates(sts, []) == group_duplicates(sts, []) == group_duplicates(sts, [""]) == []
     )
+
+
+def rows_of(name):
+    with (Path(__file__).parent / name).open(encoding="utf8", newline="") as file:
+        return [row["text"] for row in csv.DictReader(file)]
+
+
+def test_tickets_on_one_form_are_all_kept(sts, route):
+    assert group_duplicates(sts, rows_of("template-tickets.csv")) == [[0, 10]]
+
+
+def test_opposites_are_not_dropped_for_a_third_row(sts):
+    texts = rows_of("opposites-in-a-group.csv")
+    assert group_duplicates(sts, texts) == []
+    assert group_duplicates(sts, texts, min_score=2) == [[0, 1]]
+
+
+def test_a_late_member_of_a_large_group_keeps_its_opposite_out(sts):
+    texts = [f"Get diet and fitness advice {'here ' * n}" for n in range(30)]
+    texts += [f"Get diet and fitness advice on weight {change}" for change in ("gain", "loss")]
+    assert group_duplicates(sts, texts, min_score=1) == [list(range(31))]
+
+
+def test_a_copy_is_found_among_texts_whose_vectors_are_all_alike(sts, route, monkeypatch):
+    monkeypatch.setattr(
+        Model, "vectors", lambda self, batch: np.full((len(batch.texts), 4), 0.5, "f")
+    )
+    monkeypatch.setattr(duplicates, "_EXHAUSTIVE_WORDS", 0)
+    form = "{}, thank you for your order. We have sent it to {} {}. It should arrive on Monday."
+    first, last = "Anna Boris Carla David Elena".split(), "Adams Becker Costa Evans Garcia".split()
+    texts = [form.format("Hello", a, b) for a in first for b in last]
+    texts += [texts[i].replace("Hello", "Good morning") for i in (12, 23)]
+    assert group_duplicates(sts, texts) == [[12, 25], [23, 26]]
+    assert sorted(pair[:2] for pair in find_duplicates(sts, texts)) == [(12, 25), (23, 26)]
 
 
 def test_ignore_and_within(sts, route):

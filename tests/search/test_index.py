@@ -69,7 +69,7 @@ def test_empty_and_blank(sts):
 def test_a_saved_index_keeps_its_model_and_takes_more(structure, tmp_path, encoder):
     nlp = spacy.blank("en")
     component, docs = (
-        nlp.add_pipe("sts", config={"encoder": encoder}),
+        nlp.add_pipe("sts", config={"encoder": encoder, "fast": True}),
         list(nlp.pipe(sentences(40))),
     )
     component.fit(docs[:20], docs[20:], np.linspace(0, 5, 20))
@@ -399,7 +399,7 @@ def test_searches_see_whole_edits(sts, structure):
 
 def test_each_text_is_encoded_once(tmp_path, monkeypatch):
     nlp = spacy.blank("en")
-    nlp.add_pipe("sts", config={"encoder": True})
+    nlp.add_pipe("sts", config={"encoder": True, "fast": True})
     encoder, encoded = load_encoder(), []
     encode = encoder.encode
     monkeypatch.setattr(encoder, "encode", lambda texts: encoded.extend(texts) or encode(texts))
