@@ -19,13 +19,13 @@ from timing import arguments, report, timed
 from spacy_sts import match
 from spacy_sts.evaluation.gold import assistant_requests, stsb, web_questions
 
-args = arguments(__doc__, split="test", draws=5, peers="nearest,textcat,MiniLM")
+args = arguments(__doc__, split="test", draws=5, fast=0, peers="nearest,textcat,MiniLM")
 examples, questions = banking77(args.gold, args.split)
 
 
 def ours(train):
     nlp = spacy.blank("en")
-    nlp.add_pipe("sts")
+    nlp.add_pipe("sts", config={"fast": bool(args.fast)})
     nlp.add_pipe("sts_textcat").fit(train.texts, train.labels)
     return nlp
 
@@ -68,8 +68,8 @@ def run_pipeline(fit, train):
 def run_nearest(train):
     """The label of the example with the highest `sts` score, which needs no fit."""
     nlp = spacy.blank("en")
-    nlp.add_pipe("sts")
-    found, seconds = timed(match, nlp, questions.texts, train.texts)
+    nlp.add_pipe("sts", config={"fast": bool(args.fast)})
+    found, seconds = timed(match, nlp, questions.texts, train.texts, min_score=0)
     return train.labels[[j for _, j, _ in found]], 0, seconds
 
 
@@ -99,14 +99,13 @@ def off_topic_sets():
     return {name: random.Random(0).sample(sorted(set(texts)), 1000) for name, texts in sets.items()}
 
 
-def report_cut_off(train):
+def report_refusals(train):
     nlp = ours(train)
 
     def labelled_share(texts):
         return 100 * np.mean([doc._.sts_label is not None for doc in nlp.pipe(texts)])
 
-    cut_off = nlp.get_pipe("sts_textcat").min_score
-    report(f"At {cut_off}, % of questions labelled", labelled_share(questions.texts), at_least=85)
+    report("% of questions labelled", labelled_share(questions.texts), at_least=75)
     for name, texts in off_topic_sets().items():
         report(f"  % of {name} with no label", 100 - labelled_share(texts), at_least=75)
 
@@ -128,7 +127,9 @@ for title, trains, target in (("Ten examples a label", draws, 81), ("All", [exam
         results[name] = np.mean(rows, axis=0)
         print(f"{name:12}", *(f"{value:7.1f}" for value in results[name]), flush=True)
     report("Accuracy of sts_textcat", results["sts_textcat"][0], at_least=target)
-    report_cut_off(trains[0])
+    if "nearest" in results and trains is draws:
+        report("Accuracy of the nearest example", results["nearest"][0], at_least=79)
+    report_refusals(trains[0])
 if "MiniLM" in results:
     ratio = results["sts_textcat"][1] / results["MiniLM"][1]
     report("Fitting all examples / MiniLM's encoding of them", ratio, at_most=1)

@@ -1,35 +1,51 @@
-"""A classifier's examples: the closest ones to a text, and how close is close enough."""
+"""A classifier's examples, and the closest ones to a text."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays.dense import dots
+from ..arrays.ranking import top_k
 from ..scorer.batch import Batch
 from ..scorer.model import Model
 from ..search.searching import Embedded, TextSearch
 
-# The closest example is among these few by cosine for nine texts in ten, and nearly as close a one
-# for the rest. A text that they leave a little under the cut-off gets the thorough search.
-_QUICK_CANDIDATES, _THOROUGH_CANDIDATES, _A_LITTLE = 8, 100, 0.5
+NO_LABEL = -1  # the label number of an example that fits none
 
-# The cut-off lets this share of the examples go unlabelled, were each held out in turn.
-_UNLABELLED_SHARE = 0.05
-# It stays between the scores for "shares only a topic" and "roughly agrees". Examples that were
-# written from templates are much more like each other than any new text is like them.
-_LOWEST_CUT_OFF, _HIGHEST_CUT_OFF = 1.0, 3.0
-# A few examples say little about a low quantile. With this many, it moves the cut-off halfway.
-_HALFWAY_EXAMPLES = 20
-_SAMPLE = 1000
+# So many examples of a text's best label are scored, and as many of the others. The closest is
+# among them for nine texts in ten, and nearly as close a one for the rest.
+_CANDIDATES = 4
+_TEXTS_AT_ONCE = 32  # whose cosines with all the examples are held in memory
+
+
+class Closest(NamedTuple):
+    """For each text, its closest example with a given label, and its closest without that label.
+
+    Both arrays are (texts, 2), in that order. Where there is no such example, the estimate is 0.
+    """
+
+    rows: np.ndarray
+    estimates: np.ndarray
+
+    @property
+    def overall(self) -> np.ndarray:
+        """(texts,) the row of the closer of the two."""
+        return self.rows[np.arange(len(self.rows)), self.estimates.argmax(axis=1)]
 
 
 class Examples:
-    """Texts that can be searched by `sts`, exactly and with no need of faiss."""
+    """Labelled texts that can be searched by `sts`, exactly and with no need of faiss."""
 
-    def __init__(self, model: Model, texts: Sequence[str], batch: Batch) -> None:
-        """batch: the model's reading of the texts."""
-        self.model, self.texts = model, texts
-        self._embedded = Embedded(texts, model.vectors(batch), batch.encoded)
-        self._search = TextSearch.exact(model, self._embedded)
+    def __init__(self, model: Model, batch: Batch, labels: np.ndarray) -> None:
+        """batch: the model's reading of the texts. labels: (texts,) numbers, or `NO_LABEL`."""
+        self.model, self.texts, self.labels = model, batch.texts, labels
+        self.is_judged = model.has_judge and not model.fast
+        self.embedded = self.embed(batch)
+        self._search = TextSearch.exact(model, self.embedded)
+
+    def embed(self, batch: Batch) -> Embedded:
+        """Return texts that the model has read, with their vectors."""
+        return Embedded(batch.texts, self.model.vectors(batch), batch.encoded)
 
     def nearest(self, text: str, k: int) -> list[tuple[int, float]]:
         """Return the rows and scores of a text's k closest examples; none for a blank text."""
@@ -37,30 +53,57 @@ class Examples:
         return [(row, score) for _, row, score in found.tuples()]
 
     def closest(
-        self, texts: Sequence[str], batch: Batch, cut_off: float
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Return the (texts,) scores and rows of each text's closest example; 0 for a blank text.
+        self, queries: Embedded, labels: np.ndarray, allowed: np.ndarray | None = None
+    ) -> Closest:
+        """Find each query's closest example with its label, and without, by the head's estimate.
 
-        batch: the model's reading of the texts.
+        labels: (queries,) numbers. allowed: (examples,) whether each may be found.
         """
-        queries = Embedded(texts, self.model.vectors(batch), batch.encoded)
-        scores, rows = np.zeros(len(texts)), np.zeros(len(texts), np.int64)
-        found = self._search.search(queries, 1, _QUICK_CANDIDATES)
-        scores[found.a], rows[found.a] = found.scores, found.b
-        unsure = np.flatnonzero((scores < cut_off) & (scores >= cut_off - _A_LITTLE))
-        if len(unsure) and len(self.texts) > _QUICK_CANDIDATES:
-            found = self._search.search(queries.take(unsure), 1, _THOROUGH_CANDIDATES)
-            scores[unsure[found.a]], rows[unsure[found.a]] = found.scores, found.b
-        return scores, rows
+        candidates = self._candidates(queries.vectors, labels, allowed)
+        exists = candidates >= 0
+        estimates = np.zeros(candidates.shape)
+        pairs = self._pairs(queries, exists.nonzero()[0], candidates[exists])
+        estimates[exists] = self.model.estimate(*pairs)
+        best = estimates.argmax(axis=2, keepdims=True)
+        rows = np.take_along_axis(candidates, best, axis=2)[:, :, 0]
+        return Closest(rows, estimates.max(axis=2))
 
-    def default_cut_off(self) -> float:
-        """Return the score that nearly every example reaches against its closest other example."""
-        sample = np.random.default_rng(0).permutation(len(self.texts))[:_SAMPLE]
-        count = 2 * _QUICK_CANDIDATES
-        found = self._search.search(self._embedded.take(sample), count, count)
-        closest = found.take(found.scores < 5).best(1)  # 5 is the example itself
-        to_others = np.zeros(len(sample))
-        to_others[closest.a] = closest.scores
-        low = np.clip(np.quantile(to_others, _UNLABELLED_SHARE), _LOWEST_CUT_OFF, _HIGHEST_CUT_OFF)
-        trust = len(self.texts) / (len(self.texts) + _HALFWAY_EXAMPLES)
-        return round(float(_LOWEST_CUT_OFF + trust * (low - _LOWEST_CUT_OFF)), 2)
+    def scores(self, queries: Embedded, rows: np.ndarray) -> np.ndarray:
+        """Return the (queries,) final scores of each query against the example in its row."""
+        if len(rows) == 0:
+            return np.zeros(0)
+        return self.model.score(*self._pairs(queries, np.arange(len(rows)), rows))
+
+    def corrections(self, queries: Embedded, closest: Closest, chosen: np.ndarray) -> np.ndarray:
+        """Return what the judge adds to the estimate of each chosen query's closest example."""
+        scores = self.scores(queries.take(chosen), closest.overall[chosen])
+        return scores - closest.estimates[chosen].max(axis=1)
+
+    def _candidates(
+        self, vectors: np.ndarray, labels: np.ndarray, allowed: np.ndarray | None
+    ) -> np.ndarray:
+        """Return (queries, 2, few) rows by cosine: with the query's label, and without. -1 is none."""
+        found = []
+        for start in range(0, len(vectors), _TEXTS_AT_ONCE):
+            block = slice(start, start + _TEXTS_AT_ONCE)
+            cosines = dots(vectors[block], self.embedded.vectors)
+            if allowed is not None:
+                cosines[:, ~allowed] = -np.inf
+            has_label = self.labels == labels[block, None]
+            sides = []
+            for is_wanted in (has_label, ~has_label):
+                best, rows = top_k(np.where(is_wanted, cosines, -np.inf), _CANDIDATES)
+                sides.append(np.where(best > -np.inf, rows, -1))
+            found.append(np.stack(sides, axis=1))
+        return np.concatenate(found)
+
+    def _pairs(
+        self, queries: Embedded, owners: np.ndarray, rows: np.ndarray
+    ) -> tuple[Batch, np.ndarray, np.ndarray]:
+        """Read the queries with the examples in `rows`. Pair i is of owners[i] and rows[i]."""
+        distinct, places = np.unique(rows, return_inverse=True)
+        examples, encoded = self.embedded.take(distinct), queries.encoded
+        if encoded is not None and examples.encoded is not None:
+            encoded = np.vstack([encoded, examples.encoded])
+        batch = self.model.read([*queries.texts, *examples.texts], encoded)
+        return batch, owners, places + len(queries.texts)

@@ -6,6 +6,7 @@ from scipy.special import softmax
 from ..scorer.batch import Batch
 from ..storage.models import StoredModel
 from .features import count_ngrams, meaning, rbf, wording
+from .refusing import Margins
 from .svm import LinearSvm
 
 
@@ -17,25 +18,35 @@ class Classifier(StoredModel):
     scale: what the margins are multiplied by before the softmax.
     validation: how many examples were `held_out` in cross-validation, how many of those came out
         `correct`, and the most `confused` pairs as [label, predicted label, count].
-    encoder, min_score: whether the scorer uses the encoder, and the cut-off from the examples.
+    refusal_weights, usual_correction: see `refusing`. Format 1 has neither, and the second is None
+        if the judge was not asked.
+    min_score: the score that nearly every example reaches against its closest other example.
+    cut_offs: the `min_score` and `min_confidence` that were set on the component, if any.
 
     Arrays:
     keywords, keyword_weights, landmarks, KIND_keys, KIND_idf: see `features`.
     dense_weights, sparse_weights: of the SVM, whose dense features are `rbf` of the landmarks.
     examples, example_labels, encoded: the examples' texts, labels' numbers and encoder's vectors.
 
-    Its one part is the `scorer` that it was fitted with.
+    Its parts and its other settings are those of the `Model` that it was fitted with.
     """
 
     kind = "textcat"
+    version = 2
 
-    def probabilities(self, texts: Batch) -> np.ndarray:
-        """Return (texts, labels) probabilities. They sum to 1, and are all 0 for a blank text."""
+    def margins(self, texts: Batch) -> Margins:
         arrays = self.arrays
         vectors = meaning(texts, arrays["keywords"], arrays["keyword_weights"])
         svm = LinearSvm(arrays["dense_weights"], arrays["sparse_weights"])
-        margins = svm.margins(
-            rbf(vectors, arrays["landmarks"]), wording(count_ngrams(texts), arrays)
-        )
-        logits = self.meta["scale"] * margins.astype(np.float64)
-        return softmax(logits, axis=1) * (texts.lengths > 0)[:, None]
+        features = rbf(vectors, arrays["landmarks"]), wording(count_ngrams(texts), arrays)
+        return Margins.split(svm.margins(*features), len(self.meta["labels"]))
+
+    def probabilities(self, margins: Margins) -> np.ndarray:
+        """Return the (texts, labels) chances of the labels, given that a text fits one of them."""
+        return softmax(self.meta["scale"] * margins.labels.astype(np.float64), axis=1)
+
+    def log_odds(self, evidence: np.ndarray) -> np.ndarray:
+        """Return the (texts,) log odds that each text fits a label. Format 1 takes it that all do."""
+        if "refusal_weights" not in self.meta:
+            return np.full(len(evidence), np.inf)
+        return (evidence * self.meta["refusal_weights"]).sum(axis=1)

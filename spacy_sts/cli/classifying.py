@@ -5,26 +5,31 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 from typer import Argument, Option
 
 from ..arrays.progress import progress_bar
-from ..components.textcat import ExampleCategorizer, Prediction, label_spellings
+from ..classifier.examples import NO_LABEL
+from ..classifier.model import Classifier
+from ..classifier.predicting import Guesses, Labeller, least_confidence
+from ..components.textcat import label_spellings
 from ..errors import InputError
+from ..evaluation.thresholds import least_to_show
 from ..search.ignoring import compile_patterns
+from ..search.pairs import Distinct
 from ..tables.inputs import label_column, note_blanks, note_left_out, read_texts
-from ..tables.messages import note, rows
+from ..tables.messages import note, note_rows, rows
 from ..tables.reading import Dialect
 from ..tables.table import Table
 from ..tables.writing import check_output
 from . import options
-from .labels import SCORE_DECIMALS
+from .labels import SCORE_DECIMALS, check_precision
 from .methods import load_scorer
 from .options import ModelChoice, TableOutput
 from .rows import Ignore, TextColumns, cleaned
 
 _LABEL_NAMES = ("label", "category", "intent", "class", "topic", "tag")
 _ADDED_COLUMNS = ("label", "confidence", "example", "example_label", "example_score")
-_BATCH_ROWS = 5000
 
 
 def _unified(labels: Sequence[str]) -> list[str]:
@@ -41,9 +46,9 @@ def _unified(labels: Sequence[str]) -> list[str]:
 
 
 def _usable_examples(table: Table, texts: list[str], column: str) -> tuple[list[str], list[str]]:
-    """Return the texts and labels of the rows that have both."""
+    """Return the texts and labels of the rows that have a text. An empty label stands for none."""
     labels = _unified(table.texts(column))
-    usable = [row for row, (text, label) in enumerate(zip(texts, labels)) if text and label]
+    usable = [row for row, text in enumerate(texts) if text]
     if len({labels[row] for row in usable}) < 2:
         raise InputError(
             f"{table.source} needs examples of two labels or more under '{column}'. "
@@ -54,17 +59,17 @@ def _usable_examples(table: Table, texts: list[str], column: str) -> tuple[list[
             f"The texts and the labels of {table.source} would both come from '{column}'. "
             f"Name two columns with --text and --label, from: {', '.join(table.columns)}."
         )
-    note_left_out(table, usable, "Left out {} with the text or the label missing")
+    note_left_out(table, usable, "Left out {} with no text")
+    unlabelled = [row for row in usable if not labels[row]]
+    note_rows(table, unlabelled, "Taking {} with an empty label for texts that fit no label")
     return [texts[row] for row in usable], [labels[row] for row in usable]
 
 
-def _note_validation(textcat: ExampleCategorizer) -> None:
+def _note_validation(classifier: Classifier) -> None:
     """Report the cross-validated accuracy, and the labels that are confused most often."""
-    validation, count = (
-        textcat.stored.meta["validation"],
-        len(textcat.stored.arrays["example_labels"]),
-    )
-    held_out, labels = validation["held_out"], len(textcat.labels)
+    validation, labels = classifier.meta["validation"], len(classifier.meta["labels"])
+    held_out = validation["held_out"]
+    count = np.count_nonzero(classifier.arrays["example_labels"] != NO_LABEL)
     if held_out == 0:
         note(
             f"Each of the {labels:,} labels has one example, so accuracy cannot be cross-validated."
@@ -82,13 +87,43 @@ def _note_validation(textcat: ExampleCategorizer) -> None:
         note(f"  {times:,} of '{true}' taken for '{predicted}'")
 
 
-def _cells(prediction: Prediction) -> list[Any]:
-    """Return a row's cells for `_ADDED_COLUMNS`."""
-    label, probabilities, example = prediction
-    if example is None:
-        return [None] * len(_ADDED_COLUMNS)
-    confidence = None if label is None else round(float(probabilities.max()), SCORE_DECIMALS)
-    return [label, confidence, example.text, example.id, round(example.score, SCORE_DECIMALS)]
+def _guess(labeller: Labeller, texts: Sequence[str]) -> Guesses:
+    parts = []
+    with progress_bar("Classifying", total=len(texts), unit=" texts") as bar:
+        for guesses, _ in labeller.guess(texts, with_scores=True):
+            parts.append(guesses)
+            bar.update(len(guesses.labels))
+    return Guesses.joined(parts)
+
+
+def _cut_off_for(precision: float, confidences: np.ndarray, classifier: Classifier) -> float:
+    """Return the least confidence that reaches a precision among these rows, and say what it is."""
+    held_out, needed = classifier.meta["validation"]["held_out"], least_to_show(precision)
+    if held_out < needed:
+        note(
+            f"Warning: the examples are too few to vouch for a precision of {precision:g}. That "
+            f"takes {needed:,} or more, and {held_out:,} could be held out."
+        )
+    cut_off = least_confidence(confidences, precision)
+    if np.isinf(cut_off):
+        note(f"No row is sure enough for a precision of {precision:g}. Add more examples.")
+    else:
+        note(f"For a precision of {precision:g}, a row needs a confidence of {cut_off:.3f}.")
+    return cut_off
+
+
+def _columns(labeller: Labeller, guesses: Guesses, accepted: np.ndarray) -> dict[str, list[Any]]:
+    """Return the `_ADDED_COLUMNS` of these rows."""
+    names, confidences = labeller.classifier.meta["labels"], guesses.confidences
+    columns: dict[str, list[Any]] = {name: [None] * len(accepted) for name in _ADDED_COLUMNS}
+    for row in np.flatnonzero(accepted).tolist():
+        columns["label"][row] = names[guesses.labels[row]]
+        columns["confidence"][row] = round(float(confidences[row]), SCORE_DECIMALS)
+    for row in np.flatnonzero(guesses.has_words).tolist():
+        example = labeller.example(guesses.example_rows[row], float(guesses.example_scores[row]))
+        columns["example"][row], columns["example_label"][row] = example.text, example.id
+        columns["example_score"][row] = round(example.score, SCORE_DECIMALS)
+    return columns
 
 
 def classify(
@@ -107,9 +142,13 @@ def classify(
         Option(
             min=0,
             max=5,
-            help="A row gets no label if its nearest example scores less. By default it comes from "
-            "the examples. 0 labels every row.",
+            help="Refuse a row only if its nearest example scores less, and not by the chance that "
+            "it fits no label. 0 labels every row.",
         ),
+    ] = None,
+    precision: Annotated[
+        float | None,
+        Option(help="Label only so many rows that this share is right, such as 0.95.", metavar="P"),
     ] = None,
     *,
     output: TableOutput,
@@ -118,6 +157,7 @@ def classify(
     file_dialect: Dialect,
 ) -> None:
     """Add to each row a label learned from examples, its confidence and the nearest example."""
+    check_precision(precision)
     patterns = compile_patterns(ignore)
     check_output(output.path, examples_file, file, *choice.paths)
     flags = "--examples-text or --text"
@@ -129,23 +169,27 @@ def classify(
 
     nlp = load_scorer(choice, known, texts)
     # Not added, as the user's pipeline may have one of that name.
-    textcat: Any = nlp.create_pipe("sts_textcat", config={"min_score": min_score})
-    textcat.fit(known, labels)
-    _note_validation(textcat)
-    distinct = list(dict.fromkeys(texts))
-    cells: dict[str, list[Any]] = {}
-    with progress_bar("Classifying", total=len(distinct), unit=" texts") as bar:
-        for start in range(0, len(distinct), _BATCH_ROWS):
-            batch = distinct[start : start + _BATCH_ROWS]
-            cells.update(zip(batch, map(_cells, textcat.classify(batch))))
-            bar.update(len(batch))
-    added = {name: [cells[own][i] for own in texts] for i, name in enumerate(_ADDED_COLUMNS)}
-    output.write(table.extended(added))
-    unlabelled = added["label"].count(None) - texts.count("")
-    note(
-        f"{rows(len(texts))}: {len(texts) - added['label'].count(None):,} got a label, and "
-        f"{unlabelled:,} had no example with a score of {textcat.min_score:g} (--min-score)."
-    )
+    textcat: Any = nlp.create_pipe("sts_textcat")
+    labeller = textcat.fit(known, labels).labeller
+    _note_validation(labeller.classifier)
+    distinct = Distinct.of(texts)
+    guesses = _guess(labeller, [texts[row] for row in distinct.firsts.tolist()])
+    guesses = labeller.as_collection(guesses, strictly=precision is not None)
+    guesses = Guesses(*(column[distinct.numbers] for column in guesses))
+    accepted = labeller.accepted(guesses, min_score)
+    if precision is not None:
+        confidences = guesses.confidences
+        accepted &= confidences >= _cut_off_for(
+            precision, confidences[accepted], labeller.classifier
+        )
+    output.write(table.extended(_columns(labeller, guesses, accepted)))
+    reason = "seem to fit no label (--min-score 0 labels every row)"
+    if precision is not None:
+        reason = "were not sure enough"
+    elif min_score is not None:
+        reason = f"had no example with a score of {min_score:g} (--min-score)"
+    refused = np.count_nonzero(guesses.has_words & ~accepted)
+    note(f"{rows(len(texts))}: {accepted.sum():,} got a label, and {refused:,} {reason}.")
     note_blanks(table, texts, "got no label")
 
 

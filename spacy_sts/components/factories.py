@@ -131,8 +131,8 @@ def make_scode(
 
 @Language.factory(
     "sts_textcat",
-    default_config={"min_score": None},
-    assigns=["doc.cats", *_on_docs_and_spans("sts_label")],
+    default_config={"min_score": None, "min_confidence": None},
+    assigns=["doc.cats", *_on_docs_and_spans("sts_label", "sts_confidence")],
     requires=["doc._.sts"],
     # Those of spaCy's own `textcat`.
     default_score_weights={
@@ -143,7 +143,10 @@ def make_scode(
         "cats_f_per_type": None,
     },
 )
-def make_textcat(nlp: Language, name: str, min_score: float | None) -> Pipe:
+def make_textcat(
+    nlp: Language, name: str, min_score: float | None, min_confidence: float | None
+) -> Pipe:
     from .textcat import ExampleCategorizer
 
-    return ExampleCategorizer(nlp, name, min_score=min_score).added_to(nlp)
+    textcat = ExampleCategorizer(nlp, name, min_score=min_score, min_confidence=min_confidence)
+    return textcat.added_to(nlp)

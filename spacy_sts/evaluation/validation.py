@@ -89,7 +89,7 @@ def _chains(left_ids: np.ndarray, right_ids: np.ndarray) -> list[np.ndarray]:
     return np.split(order, np.flatnonzero(np.diff(chain_of_row[order])) + 1)
 
 
-class Change(NamedTuple):
+class Gain(NamedTuple):
     """One measure before a fit and after it, with the 95% bootstrap interval of what it gains."""
 
     name: str
@@ -102,7 +102,7 @@ class Change(NamedTuple):
 
 def changes(
     before: np.ndarray, after: np.ndarray, labels: np.ndarray, threshold: float
-) -> list[Change]:
+) -> list[Gain]:
     """Compare two sets of scores on their scale and on their ranking.
 
     labels: on the scores' scale, or True for a pair that should reach the threshold.
@@ -114,7 +114,7 @@ def changes(
     def mean_error(scores: np.ndarray, gold: np.ndarray) -> float:
         return float(np.abs(scores - gold).mean())
 
-    def change(name: str, measure: Measure) -> Change:
+    def change(name: str, measure: Measure) -> Gain:
         sign, unit = (-1, threshold) if measure is mean_error else (1, 1)
 
         def gain(rows: np.ndarray) -> float:
@@ -122,7 +122,7 @@ def changes(
 
         _, low, high = interval(bootstrap(gain, len(labels))).values()
         values = measure(before, labels), measure(after, labels)
-        return Change(name, *values, low, high, high < -_SMALL_LOSS * unit)
+        return Gain(name, *values, low, high, high < -_SMALL_LOSS * unit)
 
     measures: dict[str, Measure] = {"mean error": mean_error, "Spearman": spearman}
     if labels.dtype == bool:

@@ -118,10 +118,24 @@ def test_classify(command):
         and float(found[7]["example_score"]) < 1.5
     )
     assert "of 20 distinct examples, with 4 labels" in ran.err
-    assert "7 got a label, and 1 had no example" in ran.err and "1 row with no text" in ran.err
+    assert (
+        "7 got a label, and 1 seem to fit no label" in ran.err and "1 row with no text" in ran.err
+    )
     assert column(command("classify", "examples.csv", "tickets.csv", "--min-score", "0"), "label")[
         7
     ]
+
+
+def test_classify_answers_fewer_rows_for_a_higher_precision(command):
+    def confidences(precision):
+        ran = command("classify", "examples.csv", "tickets.csv", "--precision", precision)
+        found = [float(cell) for cell in column(ran, "confidence") if cell]
+        assert f"{len(found)} got a label" in ran.err and sum(found) >= precision * len(found)
+        assert ("too few to vouch" in ran.err) == (precision > 0.87)
+        return found
+
+    assert len(confidences(0.5)) == 7 > len(confidences(0.98)) > len(confidences(0.9999)) == 0
+    command("classify", "examples.csv", "tickets.csv", "--precision", 95, fails="between 0 and 1")
 
 
 def test_classify_names_the_labels_that_it_confuses(command):
@@ -131,7 +145,7 @@ def test_classify_names_the_labels_that_it_confuses(command):
     write("e.csv", ["Question", "Category"], examples)
     ran = command("classify", "e.csv", "examples.csv")
     assert "of 'billing' taken for 'delivery'" in ran.err and "only one example: 1" in ran.err
-    assert "Taking 'Login' for the label 'login'" in ran.err and "Left out 1 row" in ran.err
+    assert "Taking 'Login' for the label 'login'" in ran.err and "1 row with an empty" in ran.err
     assert column(ran, "sts_label") == column(ran, "label")
 
 

@@ -4,6 +4,7 @@ import multiprocessing
 import pickle
 import subprocess
 import sys
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +15,11 @@ from samples import sentences, word_salad
 from spacy.cli.evaluate import evaluate
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import train
 
 from spacy_sts.classifier import fitting
+from spacy_sts.scorer.judge.model import Judge
 
 ROOT = Path(__file__).parents[2]
 with (ROOT / "assets" / "examples.csv").open(encoding="utf8") as file:
@@ -30,9 +34,9 @@ NEW = {
 }
 
 
-def pipeline(encoder=False, **config):
+def pipeline(encoder=False, fast=True, **config):
     nlp = spacy.blank("en")
-    nlp.add_pipe("sts", config={"encoder": encoder})
+    nlp.add_pipe("sts", config={"encoder": encoder, "fast": fast})
     return nlp, nlp.add_pipe("sts_textcat", config=config)
 
 
@@ -72,7 +76,7 @@ def test_nearest_gives_the_scorers_best_examples(fitted):
     scores = fitted.get_pipe("sts").matrix([doc], fitted.pipe(TEXTS))[0]
     best = [(LABELS[i], TEXTS[i], pytest.approx(scores[i], abs=1e-5)) for i in np.argsort(-scores)]
     assert textcat.nearest(doc) == best[:3] and textcat.nearest(doc.text, k=99) == best
-    assert textcat.nearest(fitted("")) == []
+    assert textcat.nearest(fitted("")) == [] and textcat.nearest(TEXTS[0])[0].relation == "same"
 
 
 def test_the_cut_off_is_a_setting(fitted, tmp_path):
@@ -84,12 +88,69 @@ def test_the_cut_off_is_a_setting(fitted, tmp_path):
         pipeline(min_score=50)
 
 
+def test_cut_offs_can_be_set_on_a_fitted_component_and_are_saved(tmp_path):
+    def labelled(nlp):
+        return sum(doc._.sts_label is not None for doc in nlp.pipe(NEW))
+
+    nlp, textcat = pipeline(min_score=4.9)
+    textcat.fit(TEXTS, LABELS).min_score = 0
+    nlp.to_disk(tmp_path)
+    for copy in (nlp, spacy.load(tmp_path), pipeline()[0].from_bytes(nlp.to_bytes())):
+        assert copy.get_pipe("sts_textcat").min_score == 0 and labelled(copy) == 5
+    textcat.min_score = None
+    assert labelled(nlp) == 4
+    textcat.min_confidence = sorted(doc._.sts_confidence for doc in nlp.pipe(NEW))[-2]
+    assert labelled(nlp) == 2
+    for name, message in (("min_score", "0 to 5"), ("min_confidence", "0 to 1")):
+        with pytest.raises(ValueError, match=message):
+            setattr(textcat, name, 50)
+
+
+def test_the_confidence_counts_the_chance_of_no_label(fitted):
+    *known, stranger, blank = fitted.pipe(NEW)
+    assert all(0.5 < doc._.sts_confidence < doc.cats[doc._.sts_label] for doc in known)
+    assert stranger._.sts_confidence < 0.2 and blank._.sts_confidence == 0
+    assert known[0][:]._.sts_confidence == known[0]._.sts_confidence
+    assert fitted(known[1].text)._.sts_confidence == pytest.approx(known[1]._.sts_confidence)
+
+
+@pytest.mark.parametrize("nothing", [None, "", float("nan"), pd.NA])
+def test_examples_that_fit_no_label(fitted, nothing):
+    near = [
+        "How do I change my password rules for the team?",
+        "Can I set password rules for staff?",
+    ]
+    nlp, textcat = pipeline()
+    textcat.fit([*TEXTS, *near], [*LABELS, nothing, nothing])
+    text = "Where do I set password rules?"
+    assert fitted(text)._.sts_label == "login" and nlp(text)._.sts_label is None
+    assert textcat.labels == ("billing", "bug", "delivery", "login")
+    assert textcat.nearest(text)[0].id is None
+    assert [doc._.sts_label for doc in nlp.pipe(NEW)] == list(NEW.values())
+
+
+def test_the_judge_reads_one_example_for_a_doubtful_text_only(fitted, monkeypatch):
+    nlp, textcat = pipeline(fast=False)
+    textcat.fit(TEXTS, LABELS)
+    judged, read = [], Judge.read
+    monkeypatch.setattr(Judge, "read", lambda own, a, b: judged.extend(a) or read(own, a, b))
+    assert nlp(TEXTS[0] + " Thanks")._.sts_label == LABELS[0] and not judged
+    doubtful = "I would like to change my email address"
+    assert nlp(doubtful)._.sts_confidence != fitted(doubtful)._.sts_confidence and len(judged) == 1
+
+
+def test_one_label_against_examples_that_fit_none():
+    nlp, textcat = pipeline()
+    textcat.fit(TEXTS, [label if label == "login" else None for label in LABELS])
+    assert [doc._.sts_label for doc in nlp.pipe(NEW)] == [None, "login", None, None, None, None]
+
+
 def test_the_default_cut_off_follows_the_examples():
     nlp, textcat = pipeline()
     loose = textcat.fit(word_salad(200), ["a", "b"] * 100).min_score
     texts = sentences(400)
     textcat.fit(texts[:200], [text.split()[1] for text in texts[:200]])
-    assert loose + 1 < textcat.min_score <= 3
+    assert loose + 1 < textcat.min_score <= 2.5
     assert all(doc._.sts_label for doc in nlp.pipe(texts[200:]))
     assert not any(doc._.sts_label for doc in nlp.pipe(word_salad(50)))
 
@@ -130,8 +191,8 @@ def test_mistakes_get_a_remedy(monkeypatch):
     for texts, labels, message in [
         (TEXTS, LABELS[1:], "one a text"),
         (TEXTS[:2], [0, 1], "str\\(\\)"),
-        (TEXTS[:2], ["a", float("nan")], "Label 1"),
-        (TEXTS[:2], ["a", " "], "Label 1 is blank"),
+        (TEXTS[:2], ["a", 1.5], "Label 1"),
+        (TEXTS[:2], [None, " "], "no labels"),
         (TEXTS[:2], "ab", "in a list"),
         (TEXTS[:2], ["a", "a"], "two labels"),
         ([], [], "two labels"),
@@ -208,8 +269,9 @@ def test_sourced(fitted, expected):
     assert outcome(nlp.pipe(NEW)) == expected
 
 
-def test_the_stored_sample():
-    folder = ROOT / "tests" / "stored" / "2"
+@pytest.mark.parametrize("sample", ["2", "3/textcat"])
+def test_the_stored_sample(sample):
+    folder = ROOT / "tests" / "stored" / sample
     expected = json.loads((folder / "expected.json").read_text())["textcat"]
     nlp = spacy.blank("en")
     textcat = nlp.add_pipe("sts_textcat").from_disk(folder / "textcat")
@@ -219,6 +281,10 @@ def test_the_stored_sample():
         pytest.approx(expected["cats"], abs=0.01),
     )
     assert textcat.nearest(doc)[0].text == expected["nearest"]
+    # Format 1 gave the best label's probability as its confidence.
+    confidence = expected.get("confidence", max(expected["cats"].values()))
+    assert doc._.sts_confidence == pytest.approx(confidence, abs=0.02)
+    assert all(nlp(text)._.sts_label is None for text in expected.get("refused", []))
 
 
 def with_cats(nlp, texts, cats):
@@ -256,5 +322,44 @@ def test_training_data_must_have_one_label_a_text():
     with pytest.raises(ValueError, match="Set doc.cats"):
         initialize({}, {}, {})
     with pytest.warns(UserWarning, match="Left out 1 of 3"):
-        initialize({"a": True, "b": False}, {"a": 0, "b": 0}, {"b": 1.0})
+        initialize({"a": True, "b": False}, {}, {"b": 1.0})
     assert textcat.labels == ("a", "b")
+    initialize({"c": 1}, {"c": 0, "d": 0}, {"d": 1})
+    assert textcat.nearest(TEXTS[1])[0].id is None
+    initialize({}, {}, {})  # data for other components
+    assert textcat.labels == ("c", "d")
+
+
+def training_config(nlp, folder, texts, labels, **training):
+    docs = with_cats(nlp, texts, [{label: 1.0} for label in labels])
+    DocBin(docs=docs).to_disk(path := folder / "train.spacy")
+    config = spacy.util.load_config(ROOT / "configs" / "textcat.cfg")
+    config["paths"] = {"train": str(path), "dev": str(path)}
+    config["training"].update(training)
+    return config
+
+
+@spacy.registry.readers("test.Endless.v1")
+def endless(path: str):
+    return lambda nlp: cycle(spacy.training.Corpus(path)(nlp))
+
+
+def test_a_streamed_corpus_is_read_past_spacys_sample(fitted, tmp_path, monkeypatch):
+    texts, labels = word_salad(130), ["a", "b"] * 60 + ["late"] * 10
+    config = training_config(fitted, tmp_path, texts, labels, max_epochs=-1)
+    textcat = init_nlp(config).get_pipe("sts_textcat")
+    assert textcat.labels == ("a", "b", "late")
+    assert textcat.stored.meta["validation"]["held_out"] == 130
+    monkeypatch.setattr("spacy_sts.components.textcat.MAX_EXAMPLES", 300)
+    config["corpora"]["train"] = {"@readers": "test.Endless.v1", "path": config["paths"]["train"]}
+    with pytest.warns(UserWarning, match="first 300 examples"):
+        assert init_nlp(config).get_pipe("sts_textcat").stored.meta == textcat.stored.meta
+
+
+@pytest.mark.parametrize("frozen", [[], ["sts", "sts_textcat"]])
+def test_training_keeps_a_sourced_fit(fitted, expected, tmp_path, frozen):
+    fitted.to_disk(source := tmp_path / "source")
+    config = training_config(fitted, tmp_path, TEXTS[:4], "abab", frozen_components=frozen)
+    config["components"] = {name: {"source": str(source)} for name in fitted.pipe_names}
+    train(init_nlp(config), tmp_path)
+    assert outcome(spacy.load(tmp_path / "model-last").pipe(NEW)) == expected
