@@ -7,7 +7,7 @@ _NEGATED_VERBS = words(
 )
 
 RULES = Rules(
-    locales=words("en en_GB en_IN"),
+    locales=words("en en_GB"),
     folds_accents=True,
     spellings={
         # People leave out apostrophes. "were", "well", "ill" and "id" are words of their own.
@@ -35,7 +35,7 @@ RULES = Rules(
         [*range(20), *range(20, 100, 10)],
     ),
     magnitudes=numbered("dozen hundred lakh{,s}/lac{,s} crore{,s}", [12, 1e2, 1e5, 1e7]),
-    short_magnitudes=numbered("mn/mln bln", [1e6, 1e9]),
+    short_magnitudes=numbered("mn/mln cr bln", [1e6, 1e7, 1e9]),
     ordinals=numbered(
         """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
         thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth

@@ -75,7 +75,7 @@ MEASURES = [
         hour 3600 h|day 86400|week 604800|fortnight 1209600""",
     ),
     # A month has no fixed number of days.
-    *_ladder("duration", "month 1|year 12|decade 120|century 1200", dimension="calendar"),
+    *_ladder("duration", "month 1|year 12", dimension="calendar"),
     *(
         Measure(
             category, prefix + key, tuple(_USUAL.get(prefix + key, "").split()), key, Decimal(size)
@@ -84,7 +84,7 @@ MEASURES = [
         for prefix, size in _PREFIXES.items()
     ),
     # The rest are not converted. A gallon differs by country, and a kilobyte may be 1,024 bytes.
-    *_measures("duration", "business-day"),
+    *_measures("duration", "business-day|decade|century"),
     *_measures("area", "square-mile"),
     *_measures("mass", "imperial-ton"),
     *_measures("graphics", "pixel px|typographic-point pt|dot-per-inch dpi"),
@@ -109,9 +109,10 @@ MEASURES = [
 ]
 # A value is never converted to one of these, as others are more usual.
 UNUSUAL = frozenset(
-    """decimeter yard centiliter deciliter hectoliter cubic-centimeter fortnight decade
-    century""".split()
+    "decimeter yard centiliter deciliter hectoliter cubic-centimeter fortnight".split()
 )
+# Nor is a value converted to less than this much of a unit: a lens has 50 mm, and not 5 cm.
+LEAST = {"centimeter": 10}
 
 CURRENCIES = _measures(
     "currency",

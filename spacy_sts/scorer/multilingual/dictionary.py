@@ -29,9 +29,8 @@ class Dictionary:
     ) -> None:
         self._forms, self._english, self._rules = forms, english, rules_for(lang)
         self._latin = str.maketrans(dict(self._rules.latin))
-        self.lexicon = Lexicon(
-            self._rules, accents=Accents(self._rules, forms.accented, forms.frequency)
-        )
+        accents = Accents(self._rules, lambda: forms.accented, forms.frequency)
+        self.lexicon = Lexicon(self._rules, accents=None if self._rules.latin else accents)
         self.classes = WordClasses(self._rules, stored_classes)
         self.find = lru_cache(REMEMBERED_WORDS)(self._find_anew)
 

@@ -51,14 +51,17 @@ class Forms:
         """Return how often a word occurs in a billion, or 0 if it is not listed."""
         return 10 ** (self.zipf(word) / 10) if word in self.rows else 0.0
 
+    @cached_property
     def accented(self) -> list[str]:
-        """Return the forms that are not plain ASCII, with the commonest last."""
-        rarest_first = np.argsort(self._zipf, kind="stable").tolist()
-        return [form for form in map(self._sorted.__getitem__, rarest_first) if not form.isascii()]
+        """The forms that are not plain ASCII, with the commonest last."""
+        is_plain = np.fromiter(map(str.isascii, self._sorted), bool, len(self._sorted))
+        (places,) = np.nonzero(~is_plain)
+        rarest_first = places[np.argsort(self._zipf[places], kind="stable")]
+        return [self._sorted[i] for i in rarest_first.tolist()]
 
     @cached_property
     def _by_plain_spelling(self) -> dict[str, str]:
-        forms = self.accented()
+        forms = self.accented
         pairs = zip(unaccented("\n".join(forms)).split("\n"), forms)
         return {plain: form for plain, form in pairs if plain != form}
 

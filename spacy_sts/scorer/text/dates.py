@@ -30,7 +30,7 @@ class DateReader:
         self._rules, self._notation, self._quantities = rules, notation, quantities
         self._small = rules.connectives
         spellings = {**notation.short_months, **notation.months}
-        self._months = {unaccented(name): n for name, n in spellings.items()} | spellings
+        self.months = {unaccented(name): n for name, n in spellings.items()} | spellings
         endings = "|".join(rules.ordinal_endings) or "(?!)"
         self.ordinal = re.compile(rf"(\d{{1,4}})(?:{endings})")
         self.starters = set(spellings)
@@ -38,7 +38,7 @@ class DateReader:
 
     def read(self, atoms: Sequence[str], i: int) -> list[Reading] | None:
         """Read the date at atom i. It may begin with the "the" before that."""
-        months = self._months
+        months = self.months
         if atoms[i] in months and (
             found := self._after_ordinal(atoms, i) or self._from_month(atoms, i)
         ):
@@ -48,7 +48,7 @@ class DateReader:
         return self._in_digits(atoms, i) if atoms[i + 1] == "/" or "." in atoms[i] else None
 
     def _month(self, atoms: Sequence[str], i: int) -> Reading:
-        return Reading(self._notation.month_names[self._months[atoms[i]]], i, i + 1)
+        return Reading(self._notation.month_names[self.months[atoms[i]]], i, i + 1)
 
     def _after_ordinal(self, atoms: Sequence[str], i: int) -> list[Reading] | None:
         """Read "the first of March", whose month is atom i."""
@@ -77,7 +77,7 @@ class DateReader:
         at = day.stop
         while atoms[at] in self._fillers and at < day.stop + 2:
             at += 1
-        if atoms[at] not in self._months:
+        if atoms[at] not in self.months:
             return None
         year = self._year(atoms, at + 1)
         if not year and self._is_small_word(atoms[at]) and atoms[at + 1] not in ("", BOUNDARY):

@@ -7,6 +7,7 @@
 4. Two words that the language or the table knows as one are joined.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import chain, count, pairwise
@@ -27,6 +28,8 @@ READING = 4
 
 _MEMO_CHARACTERS = 300_000  # about 40,000 chunks, which take 8 MB
 _LOOKAHEAD = [""] * 16
+# Latin and Cyrillic letters that `normalise` leaves as they are.
+_PLAIN_LETTERS = re.compile("[A-Za-zÀ-ÖØ-öø-įŁ-ňŊ-žЁА-яё]+")
 _SENTENCE_MARKS = ".,?!;:"
 
 
@@ -40,11 +43,8 @@ class _ChunkMemo(dict[str, tuple[str, ...]]):
 
     def __missing__(self, chunk: str) -> tuple[str, ...]:
         lexicon = self._lexicon
-        bare = chunk.rstrip(_SENTENCE_MARKS)
-        word = bare.lower()
-        is_plain = bare.isalpha() and bare.isascii() and word not in lexicon.irregular
-        if is_plain and lexicon.restored(word) == word:
-            atoms: tuple[str, ...] = (word,)  # the usual chunk: one plain word
+        if word := lexicon.plain_word(chunk):
+            atoms: tuple[str, ...] = (word,)
         else:
             atoms = tuple(atom.text for atom in lexicon.atoms_of(chunk))
             self.starters.update(filter(lexicon.values.starts_value, atoms))
@@ -73,14 +73,30 @@ class Lexicon:
         self._split = {word: parts.split() for word, parts in spellings.items() if " " not in word}
         self._joined = {tuple(k.split()): v.split() for k, v in spellings.items() if " " in k}
         self._phrase_openers = {first for first, _ in self._joined}
+        self._phrase_closers = {second for _, second in self._joined}
         # The words of plain letters that may be read as something else, or may start a value.
-        self.irregular = {*rules.spellings, *self.chunks.closing, *self._split, "no"}
-        self.irregular |= {word.lower() for word in self.values.starters}
+        self._irregular = {*rules.spellings, *self.chunks.closing, *self._split, "no"}
+        self._irregular |= {word.lower() for word in self.values.starters}
         self._exact = {*self.chunks.closing, *notation.short_magnitudes, *notation.short_months}
         self._exact |= notation.small_words
+        self._keeps_accents, self._letters = (
+            not rules.folds_accents,
+            str.maketrans(dict(rules.letters)),
+        )
         self._memo = _ChunkMemo(self)
 
-    def restored(self, word: str) -> str:
+    def plain_word(self, chunk: str) -> str:
+        """Read the usual chunk, which is one ordinary word. Returns an empty string for any other."""
+        bare = chunk.rstrip(_SENTENCE_MARKS)
+        if bare.isascii():
+            word = self._restored(bare.lower()) if bare.isalpha() else ""
+        elif self._keeps_accents and _PLAIN_LETTERS.fullmatch(bare):
+            word = bare.lower().translate(self._letters)
+        else:
+            return ""
+        return "" if word in self._irregular else word
+
+    def _restored(self, word: str) -> str:
         """Return a word with the accents that it surely lacks."""
         if self._accents is None or not word.isascii() or not word.isalpha() or word in self._exact:
             return word
@@ -98,7 +114,7 @@ class Lexicon:
         return [
             Atom(part, start, end)
             for text, start, end in self.chunks.read(chunk)
-            for part in self._split.get(text) or (self.restored(text),)
+            for part in self._split.get(text) or (self._restored(text),)
         ]
 
     def words(self, text: str) -> list[str]:
@@ -107,7 +123,9 @@ class Lexicon:
         if memo.characters > _MEMO_CHARACTERS:
             memo = self._memo = _ChunkMemo(self)
         words = list(chain.from_iterable(map(memo.__getitem__, chunks_of(text))))
-        has_phrase = not self._joined.keys().isdisjoint(pairwise(words))
+        # Pairs are slow to look up, so first see whether any phrase's second word is there.
+        may_join = not self._phrase_closers.isdisjoint(words)
+        has_phrase = may_join and not self._joined.keys().isdisjoint(pairwise(words))
         if has_phrase or not memo.starters.isdisjoint(words):
             atoms, words, done = words, [], 0
             for first, stop, readings in self._rewrites(atoms, text, memo.starters, has_phrase):
@@ -151,6 +169,8 @@ class Lexicon:
                 one_each = len(joined) == 2
                 spans = [(i, i + 1), (i + 1, i + 2)] if one_each else [(i, i + 2)] * len(joined)
                 rewrites.append((i, i + 2, [Reading(w, *span) for w, span in zip(joined, spans)]))
+            elif atom == BOUNDARY:
+                rewrites.append((i, i + 1, []))
             elif atom in starters:
                 rewrite = self.values.read(padded, i, text)
                 if rewrite[0] < done:  # it begins with an article that an earlier value has used

@@ -14,6 +14,7 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from ..languages.measures import LEAST
 from ..languages.notation import Notation
 from ..languages.rules import Rules
 from ..languages.units import EITHER_POUND, Unit
@@ -295,11 +296,16 @@ class QuantityReader:
         def numerals(other: Unit) -> list[str]:
             return [spelt(value * unit.size / other.size) for value in values]
 
-        def length(other: Unit) -> tuple[int, bool, Decimal]:
+        def length(other: Unit) -> tuple[bool, int, bool, Decimal]:
             own = numerals(other)
             has_exponent = any("e" in numeral for numeral in own)
-            size = sum(map(len, own)) + 100 * has_exponent
-            return size, own[0].lstrip("-").startswith("0."), -other.size
+            is_too_small = abs(values[-1]) * unit.size < LEAST.get(other.key, 0) * other.size
+            return (
+                has_exponent or is_too_small,
+                sum(map(len, own)),
+                own[0].lstrip("-").startswith("0."),
+                -other.size,
+            )
 
         if not unit.dimension or not any(values):
             return list(map(spelt, values)), unit

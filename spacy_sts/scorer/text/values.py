@@ -15,7 +15,7 @@ from functools import cached_property
 from ..languages.notation import Notation
 from ..languages.rules import Rules
 from . import signs
-from .atoms import DOUBT, PREFIX
+from .atoms import BOUNDARY, DOUBT, PREFIX
 from .dates import DateReader, TimeReader
 from .negations import NegationReader
 from .numbers import NumberReader
@@ -53,12 +53,35 @@ class ValueReader:
         The range may begin a little before i, as in "a million".
         """
         atom = atoms[i]
+        if numeral := self._bare_number(atoms, i):
+            return i, i + 1, [Reading(numeral, i, i + 1)]
         if atom in self._negations.starters:
             return i, i + 1, [Reading(word, i, i + 1) for word in self._negations.words(atoms, i)]
         if found := self._value(atoms, i, text):
             return min([r.first for r in found]), max([r.stop for r in found]), found
         word = signs.meaning(atoms, i, text) if atom in signs.SIGNS else self._lone_word(atom)
         return i, i + 1, [Reading(word, i, i + 1)] if word else []
+
+    def _bare_number(self, atoms: list[str], i: int) -> str:
+        """Read the usual value, a count before an ordinary word, without asking each reader."""
+        atom, after = atoms[i], atoms[i + 1]
+        if after == BOUNDARY:
+            after = atoms[i + 2]
+        if (after and not after.isalpha()) or after in self._continuing:
+            return ""
+        if atom.isdecimal():
+            return atom if atom[0] != "0" and len(atom) <= 20 else ""
+        return str(int(self._rules.numbers[atom])) if atom in self._rules.numbers else ""
+
+    @cached_property
+    def _continuing(self) -> set[str]:
+        """The words that may belong to a value when they follow a number."""
+        rules, notation, small = self._rules, self._notation, self._rules.connectives
+        words = {*self._quantities.spellings.longest, *self._times.periods.longest, "x"}
+        words.update(self._dates.months, notation.magnitudes, notation.short_magnitudes)
+        words.update(rules.ordinals, *(name.split() for name in rules.numbers))
+        words.update(small.plus, small.point, small.of, small.range_, small.year)
+        return words.union(small.oclock, small.hours)
 
     def _value(self, atoms: list[str], i: int, text: str) -> list[Reading] | None:
         atom = atoms[i]
