@@ -153,6 +153,11 @@ RULES = Rules(
         """war{,st,en,t} hatte{,st,n,t} wurde{,st,n,t}
         bin bist ist sind seid habe hast hat haben habt|werde wirst wird werden werdet"""
     ),
+    waivable_duties=words("brauch{e,st,t,en} muss{,t} müssen müsst verpflichtet"),
+    value_prepositions=groups("um|auf bis|von ab seit"),
+    limiters=words("""fast beinahe nahezu nur lediglich ausschliesslich teilweise meist meistens
+        normalerweise manchmal gelegentlich selten kaum wahrscheinlich vermutlich vielleicht
+        möglicherweise eventuell mindestens höchstens"""),
     openings=groups("Hallo,|Guten Tag,|Sehr geehrte Damen und Herren,|Bitte,|Also,"),
     closings=groups("Danke.|Vielen Dank!|Mit freundlichen Grüßen|Viele Grüße"),
 )

@@ -123,6 +123,12 @@ RULES = Rules(
         soy eres es somos son estoy está{,s,n} estamos he has ha hemos han hay
         ser{é,ás,á,emos,án} estar{é,ás,á,emos,án} habr{é,á,án}"""
     ),
+    tense_phrases=("solía", "", "va a/van a/voy a/vamos a"),
+    waivable_duties=words("obligad{o,a,os,as}"),
+    value_prepositions=groups("en|a al hasta|desde"),
+    limiters=words("""casi solo sólo solamente únicamente exclusivamente parcialmente normalmente
+        generalmente ocasionalmente raramente apenas probablemente quizá{,s} posiblemente"""),
+    inner_courtesies=words("por favor porfa"),
     openings=groups("Hola,|Buenos días,|Buenas tardes,|Estimados señores,|Por favor,|Disculpe,"),
     closings=groups("Gracias.|¡Muchas gracias!|Un saludo.|Saludos|Atentamente"),
 )

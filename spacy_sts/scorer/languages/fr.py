@@ -139,6 +139,13 @@ RULES = Rules(
         suis es est sommes êtes sont ai as a avons avez ont
         ser{ai,as,a,ons,ez,ont} aur{ai,as,a,ons,ez,ont} vais va vont"""
     ),
+    tense_phrases=("vient de/viens de/viennent de", "", ""),
+    waivable_duties=words("obligé{,e,s}"),
+    value_prepositions=groups("de|à jusque|depuis dès"),
+    limiters=words("""presque quasiment seulement uniquement exclusivement partiellement généralement
+        habituellement parfois quelquefois occasionnellement rarement probablement
+        éventuellement"""),
+    inner_courtesies=words("svp stp"),
     openings=groups("Bonjour,|Bonsoir,|Salut,|Madame, Monsieur,|S'il vous plaît,|Excusez-moi,"),
     closings=groups("Merci.|Merci beaucoup !|Merci d'avance.|Cordialement|Bonne journée"),
 )

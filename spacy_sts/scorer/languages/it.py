@@ -141,6 +141,12 @@ RULES = Rules(
         sono è siamo siete ho hai ha abbiamo avete hanno sto sta stanno viene vengono
         sar{ò,ai,à,emo,ete,anno} avr{ò,ai,à,emo,anno} verr{à,anno}"""
     ),
+    tense_phrases=("", "", "sta per/sto per/stanno per"),
+    waivable_duties=words("obbligat{o,a,i}"),
+    value_prepositions=groups("di del dello|a al allo fino|da dal dallo"),
+    limiters=words("""quasi solo soltanto solamente esclusivamente parzialmente solitamente generalmente
+        talvolta occasionalmente raramente probabilmente forse almeno"""),
+    inner_courtesies=words("per favore cortesia gentilmente"),
     openings=groups("Ciao,|Buongiorno,|Salve,|Buonasera,|Gentili signori,|Per favore,|Scusi,"),
     closings=groups("Grazie.|Grazie mille!|Cordiali saluti|Saluti|Buona giornata"),
 )

@@ -119,6 +119,12 @@ RULES = Rules(
         """was waren had hadden werd werden
         ben bent is zijn heb hebt heeft hebben word wordt worden|zal zult zullen"""
     ),
+    waivable_duties=words("verplicht"),
+    value_prepositions=groups("met|tot naar|van vanaf sinds"),
+    limiters=words("""bijna vrijwel alleen slechts uitsluitend gedeeltelijk deels meestal
+        gewoonlijk soms
+        zelden nauwelijks waarschijnlijk misschien minstens hoogstens"""),
+    inner_courtesies=words("alstublieft alsjeblieft aub graag"),
     openings=groups("Hallo,|Hoi,|Goedemorgen,|Goedemiddag,|Geachte heer, mevrouw,|Sorry,"),
     closings=groups("Bedankt.|Alvast bedankt!|Dank u wel.|Met vriendelijke groet|Groetjes"),
 )

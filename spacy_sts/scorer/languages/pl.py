@@ -131,6 +131,11 @@ RULES = Rules(
         """był{,a,o,y,em,am,eś,aś} byli{,śmy} został{,a,o,y} zostali|jest{,em,eś,eśmy,eście} są
         będ{ę,ziesz,zie,ziemy,ziecie,ą} zostan{ie,ą}"""
     ),
+    waivable_duties=words("mus{i,zę,isz,imy,icie,zą} trzeba"),
+    value_prepositions=groups("o|do|od z"),
+    limiters=words("""prawie niemal tylko jedynie wyłącznie częściowo zwykle zazwyczaj czasami czasem
+        rzadko ledwo prawdopodobnie przynajmniej"""),
+    inner_courtesies=words("proszę"),
     openings=groups("Cześć,|Dzień dobry,|Witam,|Szanowni Państwo,|Proszę,|Przepraszam,"),
     closings=groups("Dziękuję.|Z góry dziękuję!|Dzięki.|Pozdrawiam|Z poważaniem"),
 )

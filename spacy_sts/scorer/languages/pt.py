@@ -117,6 +117,12 @@ RULES = Rules(
         sou é somos são estou está estamos estão tenho tem temos têm há
         ser{ei,á,emos,ão} estar{ei,á,ão} ter{ei,á,ão} haverá vou vai vão"""
     ),
+    tense_phrases=("costumava", "", ""),
+    waivable_duties=words("obrigad{os,as}"),
+    value_prepositions=groups("em|para até|desde"),
+    limiters=words("""quase só somente apenas exclusivamente parcialmente normalmente geralmente
+        ocasionalmente raramente provavelmente talvez possivelmente"""),
+    inner_courtesies=words("por favor"),
     openings=groups("Olá,|Oi,|Bom dia,|Boa tarde,|Prezados,|Por favor,|Desculpe,"),
     closings=groups("Obrigado.|Obrigada!|Muito obrigado.|Atenciosamente|Cumprimentos"),
 )

@@ -1,14 +1,16 @@
 """How one language's words lead to the rows of a multilingual table."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ..classes import WordClasses
 from ..languages import rules_for
+from ..languages.notation import notation_of
 from ..table import REMEMBERED_WORDS, Found, WordTable, summed, without_entry, word_pieces
 from ..text.accents import Accents
 from ..text.lexicon import Lexicon
-from ..words import CODE
+from ..words import CODE, UNIT
 from .forms import Forms
 
 _LONGEST_WORD = 50
@@ -61,7 +63,9 @@ class Dictionary:
         latin = word.translate(self._latin) or word
         row = self._forms.rows.get(word, self._english.rows.get(latin))
         if row is not None:
-            return row, (row,), flags, sense, listing, value
+            # Two units with one stem would pass for forms of one word: "libbre" and "sterline".
+            is_confusable = flags & UNIT and self._english.arrays["stems"][row] in self._unit_stems
+            return -1 if is_confusable else row, (row,), flags, sense, listing, value
         if stand_ins := self.classes.stand_ins(word):
             return *summed(map(self._find_anew, stand_ins)), flags, sense, listing, value
 
@@ -72,6 +76,14 @@ class Dictionary:
         rows = [row for form in known for row in self._find_anew(form)[1]]
         rows = rows or word_pieces(latin, self._english.rows, bool(flags & CODE))
         return -1, rows, without_entry(word, flags), sense, listing, value
+
+    @cached_property
+    def _unit_stems(self) -> set[int]:
+        """The stems that the table gives to more than one unit, for having one translation."""
+        units = notation_of(self._rules).units.by_key.values()
+        rows = [self._forms.rows[unit.word] for unit in units if unit.word in self._forms.rows]
+        counts = Counter(self._english.arrays["stems"][rows].tolist())
+        return {stem for stem, count in counts.items() if count > 1}
 
     def _compound_parts(self, word: str) -> list[str]:
         return self._forms.compound_parts(word, self._rules.joints) if self._rules.joints else []

@@ -1,20 +1,26 @@
 """Differences that change nothing: courtesies, typos, and other spellings of one value."""
 
+from collections import defaultdict
+
 from rapidfuzz.distance import OSA
 
 from .. import words as flag
 from ..alignment.tokens import JOINED
 from ..conflicts.kinds import ANTONYM
+from ..languages import rules_for
+from ..text.accents import typings, unaccented
 from .wording import Wording
 
 _COMMON = 0.1  # the frequency of a word that is used once in three million
 _SHORTEST_TYPO = 5  # a shorter word is often one letter from another by chance
+_ACCENT_REACH = 8  # words that a greeting may shift one text by
 _VALUE = flag.NUMBER | flag.QUANTITY | flag.TIME | flag.DATE | flag.UNIT | flag.CODE | flag.LETTER
 
 
 def idle_words(own: Wording, other: Wording) -> set[int]:
-    """Return the words that the other text has with other spaces, and courtesies that it lacks."""
+    """Return the words that the other text spells otherwise, and the courtesies that it lacks."""
     idle = {i for i, token in enumerate(own.tokens) if token.state == JOINED}
+    idle |= _differing_in_accents(own, other)
     words, lists, end = own.words, own.lists, 0
     for start in [i for i, word in enumerate(words) if word in lists.courtesy_words]:
         if start < end:
@@ -65,6 +71,40 @@ def _is_contraction(own: Wording, other: Wording, i: int, j: int) -> bool:
     """Whether word i is the end of the auxiliary j, as the "'s" of "it's" is."""
     word = own.words[i]
     return word[0] == "'" and other.is_auxiliary(j) and other.words[j].endswith(word[1:])
+
+
+def _differing_in_accents(own: Wording, other: Wording) -> set[int]:
+    """Return the words that the two texts share but for accents, if one was typed with none."""
+    if bool(own.accents) == bool(other.accents):
+        return set()
+    typed, full = (other, own) if own.accents else (own, other)
+    digraphs = rules_for(full.lang).digraphs
+    meant: dict[str, list[int]] = defaultdict(list)
+    for j in _not_matched(full, typed):
+        for plain in typings(full.words[j], digraphs):
+            meant[plain].append(j)
+    links: dict[int, int] = {}
+    for i in _not_matched(typed, full):
+        near = (j for j in meant[unaccented(typed.words[i])] if abs(i - j) <= _ACCENT_REACH)
+        twins = [j for j in near if full.words[j] != typed.words[i] and j not in links.values()]
+        if twins and _lacks_accents(typed, full, i, twins[0]):
+            links[i] = twins[0]
+    return set(links.values() if own is full else links)
+
+
+def _not_matched(own: Wording, other: Wording) -> list[int]:
+    """Return the words that are not linked to the same word."""
+    return [
+        i
+        for i, token in enumerate(own.tokens)
+        if token.partner < 0 or other.words[token.partner] != own.words[i]
+    ]
+
+
+def _lacks_accents(typed: Wording, full: Wording, i: int, j: int) -> bool:
+    """One accent on a content word may be all that is meant, as in "llego" and "llegó"."""
+    is_no_word = typed.is_unknown(i) or typed.is_misspelt(i) or not typed.words[i].isascii()
+    return is_no_word or full.accents > 1 or not (typed.is_content(i) and full.is_content(j))
 
 
 def is_slip(own: Wording, other: Wording, i: int, j: int) -> bool:

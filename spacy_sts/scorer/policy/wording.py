@@ -6,6 +6,7 @@ from functools import cached_property
 from .. import words as flag
 from ..alignment.pair import AlignedText
 from ..alignment.tokens import KEPT
+from ..text.accents import count_accents
 from .vocabulary import bare, language_of, policy_words
 
 _NAME_SHARE = 0.75  # of its uses are capitalised
@@ -113,6 +114,11 @@ class Wording:
         return self.has(i, flag.UNKNOWN) and not self.has(
             i, flag.NUMBER | flag.UNIT | flag.OPERATOR
         )
+
+    @cached_property
+    def accents(self) -> int:
+        """How many accents it was typed with."""
+        return count_accents(self.text.text)
 
     def frequency(self, i: int) -> float:
         return self.entries.frequencies[self.tokens[i].word]

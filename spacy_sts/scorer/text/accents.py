@@ -2,18 +2,32 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 from ..languages.rules import Rules
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_LATIN_ACCENTS = re.compile("[A-Za-z][\u0300-\u036f]")
 _BEYOND_DOUBT = 25  # times as common as the plain spelling, for an accent that marks a tense
 
 
 def unaccented(text: str) -> str:
     """Return a text as it is typed on a keyboard that has no accents."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", text)).replace("ł", "l")
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", text)).replace("ł", "l").replace("Ł", "L")
+
+
+def typings(text: str, digraphs: Mapping[str, str]) -> list[str]:
+    """Return the ways to type a text without accents: "fur" and "fuer" for "für"."""
+    spelt_out = text
+    for letter, digraph in digraphs.items():
+        spelt_out = spelt_out.replace(letter, digraph)
+    return [unaccented(text)] if spelt_out == text else [unaccented(text), spelt_out]
+
+
+def count_accents(text: str) -> int:
+    """Count the accents on Latin letters. Another alphabet's marks make letters of their own."""
+    return len(_LATIN_ACCENTS.findall(unicodedata.normalize("NFD", text))) + text.count("ł")
 
 
 class Accents:
@@ -31,13 +45,8 @@ class Accents:
     def _by_typing(self) -> dict[str, str]:
         """The accented words by each way to type them. `accented` puts the commonest last."""
         words = list(self._accented())
-        lines = "\n".join(words)
-        typings = [unaccented(lines)]
-        if self._rules.digraphs:
-            for letter, digraph in self._rules.digraphs.items():
-                lines = lines.replace(letter, digraph)
-            typings.append(lines)
-        return {plain: word for own in typings for plain, word in zip(own.split("\n"), words)}
+        ways = typings("\n".join(words), self._rules.digraphs)
+        return {plain: word for own in ways for plain, word in zip(own.split("\n"), words)}
 
     def restored(self, word: str) -> str:
         """Return a word with its accents, unless it is also a likely word without them."""

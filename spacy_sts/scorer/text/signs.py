@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ..languages.rules import FRIENDLY_SIGNS, Rules
-from .atoms import BOUNDARY, CLOSE, MINUS, OPEN
+from .atoms import BOUNDARY, CLOSE, MINUS, OPEN, SUBSCRIPT
 from .phrases import Reading
 
-_PUNCTUATION = frozenset(["'", '"', BOUNDARY, MINUS])
+_PUNCTUATION = frozenset(["'", '"', BOUNDARY, MINUS, SUBSCRIPT])
 SIGNS = frozenset(["/", "*", ">", "x", "no.", OPEN, CLOSE, *_PUNCTUATION])
 _BINDING = frozenset("*/^")  # the operators beside which brackets change a formula
+_OPENING = frozenset(["√", "∑", "∫", "∏", SUBSCRIPT])  # and those that stand only before them
 _LONGEST_BRACKET = 12
 _STARS = "⭐☆"
 _PICTURES = re.compile("[$€£●○\u2600-\u27bf⭐\U0001f300-\U0001faff]")
@@ -74,7 +75,7 @@ def _groups_a_formula(atoms: Sequence[str], i: int) -> bool:
             return False
         depth += (atoms[k] == atoms[i]) - (atoms[k] == other)
     first, last = min(i, k), max(i, k)
-    if atoms[first - 1] not in _BINDING and atoms[last + 1] not in _BINDING:
+    if atoms[first - 1] not in _BINDING | _OPENING and atoms[last + 1] not in _BINDING:
         return False
     inside = atoms[first + 1 : last]
     return "+" in inside or all(map(_is_operand, inside))

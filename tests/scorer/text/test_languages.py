@@ -91,6 +91,7 @@ def test_the_policys_lists_are_spelt_as_they_are_read(lang):
     lexicon = Lexicon(rules)
     classes = [rules.question_words, rules.quantifiers, rules.conditions, rules.colours]
     classes += [rules.addressees, rules.fillers, rules.tenses, rules.irregular_pasts]
+    classes += [rules.limiters, rules.inner_courtesies, rules.value_prepositions]
     listed = [*" ".join(map(" ".join, classes)).split(), *rules.courtesies]
     assert [words for words in listed if lexicon.words(words) != words.split()] == []
     assert len(rules.tenses) == 3
