@@ -14,7 +14,8 @@ from .policy.sentences import cores
 
 _LIKELY = 0.5
 # A core is a fragment, which the judge finds less alike than the sentences that it comes from.
-_LEAST_SAME_OF_CORES = 0.3
+# Chosen on held-out rows of assets/everyday and on the training pairs of PAWS.
+_LEAST_SAME_OF_CORES = 0.35
 _MOST_PIECES = 2  # the judge has not learned a word that it must spell with more
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from rapidfuzz import fuzz, process, utils
 
 from .cases import Case, CutCase, WholeCase
-from .judge.joining import relation
+from .judge.joining import Verdicts, relation
 from .judge.model import Judge
 from .judging import texts_to_judge
 from .policy.scale import SAME
 from .policy.sentences import split_sentences
+from .words import UNIT
 
 _TURNED = {"more": "less", "less": "more"}
 # Facts of which only one can hold, where two texts otherwise say the same.
@@ -39,11 +40,22 @@ def _relate(judge: Judge, case: Case) -> str:
         return _by_sentences(judge, left, right)
     verdicts = case.verdicts or judge.read([left], [right])
     (found,) = relation(verdicts)
-    # Whether they are about one thing, unlike "Room 5 is free" and "Room 6 is free".
-    agrees = found != "different" or verdicts.same[0] + verdicts.contradiction[0] >= _CONCEIVABLE
-    sides = {fact.text.side for fact in case.facts if fact.kind in _EXCLUSIVE}
-    excludes = len(sides) == 2 or (len(sides) == 1 and verdicts.same[0] >= _LIKELY)
-    return "contradicts" if agrees and excludes else found
+    return "contradicts" if _exclude_each_other(case, verdicts, found) else found
+
+
+def _exclude_each_other(case: WholeCase, verdicts: Verdicts, found: str) -> bool:
+    """Whether the rules have found facts of which only one can hold, where the judge may not have."""
+    facts = [fact for fact in case.facts if fact.kind in _EXCLUSIVE]
+    if len({fact.text.side for fact in facts}) < 2:
+        return bool(facts) and verdicts.same[0] >= _LIKELY
+    if found != "different" or verdicts.same[0] + verdicts.contradiction[0] >= _CONCEIVABLE:
+        return True
+    # "Room 5 is free" and "Room 6 is free" are about two things. A measure or a date names none.
+    marked = {(fact.text.side, fact.position) for fact in facts}
+    texts = case.differences.left, case.differences.right
+    is_plain = all((t.side, i) in marked for t in texts for i in t.changed & t.content)
+    is_measure = any(f.kind in ("unit", "date") or f.text.has(f.position + 1, UNIT) for f in facts)
+    return is_plain and is_measure and not any("?" in text for text in case.texts)
 
 
 def _combined(relations: Iterable[str]) -> str:

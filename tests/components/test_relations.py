@@ -51,6 +51,11 @@ def test_relations_of_long_texts(scorer):
     ]
 
 
+def test_another_measure_contradicts(scorer):
+    left, right = (f"The deposit is returned within 30 {unit}." for unit in ("days", "months"))
+    assert scorer.relations([left], [right]) == ["contradicts"]
+
+
 def test_the_extensions_take_a_string(sts):
     doc, other = sts("The user owns a red bicycle."), "The user has a bicycle."
     assert doc._.sts_relation(other) == doc[:]._.sts_relation(sts(other)) == "more"

@@ -92,6 +92,22 @@ def _quantifiers(differences: Differences) -> Findings:
                 yield Finding("quantifier", text, i)
 
 
+def _added_modals(differences: Differences) -> Findings:
+    """A modal in a statement that the other text makes without one: "you must pay" and "you pay"."""
+    for own, other in differences.sites_both_ways():
+        text = own.text
+        if (
+            any(map(other.text.is_auxiliary, other.positions))
+            or other.text.changed
+            or text.negations
+        ):
+            continue
+        for i in filter(text.changed.__contains__, own.telling):
+            is_future = text.entries.senses[text.tokens[i].word] == flag.FUTURE
+            if text.has(i, flag.MODAL) and not is_future and "?" not in text.text.text:
+                yield Finding("modal", text, i)
+
+
 def _waived_duties(differences: Differences) -> Findings:
     """Two modals of duty that part when they are negated: "must not" and "need not"."""
     for own, other in differences.both_ways():
@@ -114,6 +130,22 @@ def _conditions(differences: Differences) -> Findings:
             opening = [i for i in own.positions if text.words[i] in text.lists.conditions]
             is_new = len(opening) > 0 and any(i in text.changed for i in own.content)
             yield from (Finding("condition", text, i) for i in opening if is_new)
+
+
+def _list_items(differences: Differences) -> Findings:
+    """An item of a list that only one text has, which the judge overlooks in a long sentence."""
+    for own, other in differences.sites_both_ways():
+        text = own.text
+        if other.telling or text.changed.isdisjoint(own.telling):
+            continue
+        near = range(own.before, own.after + 1)
+        joints = [i for i in near if text.has(i, flag.CONJUNCTION) and text.has(i, flag.SYMMETRIC)]
+        items = [i for i in own.telling if i not in joints and not text.is_auxiliary(i)]
+        is_item = any(i in own.positions for i in joints) or (
+            bool(joints) and "," in text.text.before(own.positions[0])
+        )
+        if is_item and any(i in text.changed and not text.has(i, flag.PRONOUN) for i in items):
+            yield from (Finding("addition", text, i) for i in own.telling)
 
 
 def _prepositions(differences: Differences) -> Findings:
@@ -263,9 +295,11 @@ RULES = (
     _question_words,
     _questions,
     _quantifiers,
+    _added_modals,
     _waived_duties,
     _colours,
     _conditions,
+    _list_items,
     _prepositions,
     _tenses,
     _names,

@@ -14,7 +14,7 @@ _BOUNDARY = re.compile(
 )
 _LONGEST_PASSAGE = 50  # words; a longer one is cut into its sentences where they can be paired
 _ALIKE = 75  # the percentage of their letters that two versions of one sentence share
-_CONTEXT = 2  # the shared words that a core keeps on each side
+_CONTEXT = 1  # the shared words that a core keeps on each side
 _LEAST_CUT = 3  # with fewer shared words than this to cut away, a passage is its own core
 
 

@@ -138,6 +138,4 @@ def test_only_the_passages_that_differ_are_read():
     passages = [(a.of(left), b.of(right)) for a, b in differing_passages(left, right)]
     assert passages == [("Two left.", "Three left."), ("The end.", "")]
     assert differing_passages("One came. Two left.", "Nobody came.") is None
-    assert cores("a b c d e f g x h i j k l", "a b c d e f g y h i j k l") == [
-        ("f g x h i", "f g y h i")
-    ]
+    assert cores("a b c d e f g x h i j k l", "a b c d e f g y h i j k l") == [("g x h", "g y h")]
