@@ -1,6 +1,6 @@
 """The methods that `--method` names, each as a function from pairs of strings to scores."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -227,14 +227,20 @@ def load_method(name: str, choice: ModelChoice, *files: Sequence[str]) -> Method
     return fit_and_score if name == "scode" and not component.stored.fitted else _in_batches(score)
 
 
+def batches(left: Sequence[str], right: Sequence[str]) -> Iterator[slice]:
+    """Cut pairs into batches, and show how many are done."""
+    sizes = np.array([len(a) + len(b) + _PAIR_OVERHEAD for a, b in zip(left, right)])
+    with progress_bar("Scoring", total=len(left), unit=" pairs") as bar:
+        for batch in slices(sizes, _BATCH_CHARACTERS):
+            yield batch
+            bar.update(batch.stop - batch.start)
+
+
 def _in_batches(method: Method) -> Method:
     def run(left: Sequence[str], right: Sequence[str]) -> np.ndarray:
         scores = np.empty(len(left))
-        sizes = np.array([len(a) + len(b) + _PAIR_OVERHEAD for a, b in zip(left, right)])
-        with progress_bar("Scoring", total=len(left), unit=" pairs") as bar:
-            for batch in slices(sizes, _BATCH_CHARACTERS):
-                scores[batch] = method(left[batch], right[batch])
-                bar.update(batch.stop - batch.start)
+        for batch in batches(left, right):
+            scores[batch] = method(left[batch], right[batch])
         return scores
 
     return run

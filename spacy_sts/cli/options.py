@@ -53,6 +53,9 @@ class ModelChoice(NamedTuple):
         ),
     ] = None
     # Each flag from here on is the config key of `sts` that has its name.
+    fast: Annotated[
+        bool, Option("--fast", help="Score without the judge: far quicker, but misses rewordings.")
+    ] = False
     encoder: Annotated[
         bool,
         Option("--encoder", help="Use the model's teacher too: more accurate, and far slower."),

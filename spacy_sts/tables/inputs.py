@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -74,6 +74,11 @@ class PairTable(NamedTuple):
     def complete(self) -> list[int]:
         """The rows that have both texts."""
         return [i for i, (a, b) in enumerate(zip(self.left, self.right)) if a.strip() and b.strip()]
+
+    def column(self, values: Sequence[Any]) -> list[Any]:
+        """Return a cell for every row, from a value for each complete one."""
+        by_row = dict(zip(self.complete, values, strict=True))
+        return [by_row.get(row) for row in range(len(self.left))]
 
     def note_incomplete(self, outcome: str) -> None:
         """Tell the user how many rows lack a text, what became of them, and where they are."""

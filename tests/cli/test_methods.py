@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 import spacy
+import typer.main
 from samples import sentences
 
+from spacy_sts.cli.app import app
 from spacy_sts.cli.methods import load_method, pipeline_for
 from spacy_sts.cli.options import ModelChoice
 from spacy_sts.vectors.mixture import Mixture
@@ -43,16 +45,16 @@ def scores(ran):
 
 @pytest.mark.parametrize("method", ["sts", "sts-encoder"])
 def test_a_renamed_and_disabled_scorer_is_used(command, pairs, fitted, method):
-    run = "score", pairs, "--method", method
+    run = "score", pairs, "--fast", "--method", method
     found = scores(command(*run, "--pipeline", fitted))
     assert found == scores(command(*run, "--model", fitted / "mine"))
-    other = {"sts": run, "sts-encoder": ("score", pairs, "--pipeline", fitted)}[method]
+    other = {"sts": run, "sts-encoder": ("score", pairs, "--fast", "--pipeline", fitted)}[method]
     assert found != scores(command(*other))
 
 
 def test_cross_validation_starts_from_the_pipelines_model(command, pairs, fitted):
     def result(*options):
-        ran = command("evaluate", pairs, "--method", "sts-fitted", "--json", *options)
+        ran = command("evaluate", pairs, "--method", "sts-fitted", "--fast", "--json", *options)
         return json.loads(ran.out)["methods"]["sts-fitted"]
 
     assert result("--pipeline", fitted) == result("--model", fitted / "mine") != result()
@@ -121,16 +123,19 @@ def test_a_pipeline_given_as_a_model_points_to_its_component(command):
     ],
 )
 def test_every_command_takes_a_pipeline(command, pairs, fitted, arguments):
-    found = command(*arguments.split(), "--pipeline", fitted).out
-    assert found == command(*arguments.split(), "--model", fitted / "mine").out
-    assert found != command(*arguments.split()).out
+    run = *arguments.split(), "--fast"
+    found = command(*run, "--pipeline", fitted).out
+    assert found == command(*run, "--model", fitted / "mine").out != command(*run).out
 
 
 def test_fit_starts_from_the_pipelines_model(command, pairs, fitted):
-    command("fit", pairs, "a", "--pipeline", fitted)
-    command("fit", pairs, "b", "--model", fitted / "mine")
-    command("fit", pairs, "c")
-    a, b, c = (scores(command("score", pairs, "--model", name)) for name in "abc")
+    for name, start in {
+        "a": ["--pipeline", fitted],
+        "b": ["--model", fitted / "mine"],
+        "c": [],
+    }.items():
+        command("fit", pairs, name, "--fast", "--force", *start)
+    a, b, c = (scores(command("score", pairs, "--fast", "--model", name)) for name in "abc")
     assert a == b != c
 
 
@@ -139,7 +144,7 @@ def test_classify_learns_anew_beside_a_pipelines_own_classifier(command, pairs):
     nlp.add_pipe("sts")
     nlp.add_pipe("sts_textcat").fit(["A cat sits.", "Prices rose."], ["pets", "money"])
     nlp.to_disk("mine")
-    run = "classify", pairs, pairs, "--text", "text1"
+    run = "classify", pairs, pairs, "--text", "text1", "--fast"
     assert command(*run, "--pipeline", "mine").out == command(*run).out
 
 
@@ -148,3 +153,58 @@ def test_no_output_replaces_a_file_of_the_pipeline(command, pairs):
     Path("mine/notes.csv").touch()
     run = "dedupe", pairs, "--text", "text1", "--pipeline", "mine"
     command(*run, "-o", "mine/notes.csv", fails="would overwrite mine")
+
+
+TEXTS = ["I want my money back.", "The shop is open.", "A black dog runs in the park."]
+OTHERS = ["I'd like a refund.", "The shop is not open.", "A dog runs."]
+
+
+@pytest.fixture
+def everyday(command):
+    with open("f.csv", "w", newline="") as file:
+        csv.writer(file).writerows([("text1", "text2"), ("Alone.", ""), *zip(TEXTS, OTHERS)])
+    return "f.csv"
+
+
+def column(ran, name):
+    return [row[name] for row in csv.DictReader(io.StringIO(ran.out))]
+
+
+def test_every_command_that_takes_a_language_and_a_model_takes_fast():
+    commands = typer.main.get_command(app).commands.values()
+    options = {one.name: {option.name for option in one.params} for one in commands}
+    with_fast = {name for name, names in options.items() if "fast" in names}
+    assert with_fast == {name for name, names in options.items() if {"lang", "model"} <= names}
+    assert with_fast >= set("score explain dedupe match classify compare evaluate fit".split())
+
+
+def test_fast_is_the_first_stage_alone(command, everyday):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sts").to_disk("model")
+    nlp.to_disk("judged")
+    expected = nlp.replace_pipe("sts", "sts", config={"fast": True}).pairs(TEXTS, OTHERS)
+    nlp.to_disk("fast")
+    for options in (
+        "--fast",
+        "--fast --model model",
+        "--fast --pipeline judged",
+        "--pipeline fast",
+    ):
+        ran = command("score", everyday, *options.split())
+        np.testing.assert_allclose(np.array(column(ran, "score")[1:], float), expected, atol=1e-4)
+    assert "runs as with --fast" in ran.err
+    assert column(command("score", everyday), "score") != column(ran, "score")
+    command("score", everyday, "--fast", "--method", "ji", fails="--fast goes with sts")
+
+
+@pytest.mark.parametrize("options", [[], ["--fast"]])
+def test_relations_come_with_the_same_scores(command, everyday, sts, options):
+    ran = command("score", everyday, "--relation", *options)
+    expected = sts.get_pipe("sts").relations(TEXTS, OTHERS)
+    assert column(ran, "relation") == ["", *expected] and expected[1:] == ["contradicts", "more"]
+    assert column(ran, "score") == column(command("score", everyday, *options), "score")
+
+
+def test_relations_need_the_judge(command, everyday):
+    command("score", everyday, "--relation", "--method", "ji", fails="goes with the method sts")
+    command("score", everyday, "--relation", "--lang", "de", fails="Relations need a judge")
