@@ -10,8 +10,8 @@ from ..scorer.judge.model import Judge
 from ..scorer.model import Model
 from ..scorer.stored import StoredScorer
 from ..storage.models import SHIPPED, check_target
+from ..tables.messages import note
 from . import options
-from .messages import note
 
 
 def train_judge(
