@@ -30,7 +30,8 @@ _MEMO_CHARACTERS = 300_000  # about 40,000 chunks, which take 8 MB
 _LOOKAHEAD = [""] * 16
 # Latin and Cyrillic letters that `normalise` leaves as they are.
 _PLAIN_LETTERS = re.compile("[A-Za-zÀ-ÖØ-öø-įŁ-ňŊ-žЁА-яё]+")
-_SENTENCE_MARKS = ".,?!;:"
+_HYPHENATED = re.compile(r"[A-Za-z]+(?:-[A-Za-z]+)+[.,]?")
+_SENTENCE_MARKS = '.,?!;:"'
 
 
 class _ChunkMemo(dict[str, tuple[str, ...]]):
@@ -45,6 +46,13 @@ class _ChunkMemo(dict[str, tuple[str, ...]]):
         lexicon = self._lexicon
         if word := lexicon.plain_word(chunk):
             atoms: tuple[str, ...] = (word,)
+        elif chunk.isdigit() and chunk.isascii():
+            atoms = (chunk,)
+            self.starters.add(chunk)
+        elif _HYPHENATED.fullmatch(chunk) and all(
+            parts := tuple(map(lexicon.plain_word, chunk.split("-")))
+        ):
+            atoms = parts
         else:
             atoms = tuple(atom.text for atom in lexicon.atoms_of(chunk))
             self.starters.update(filter(lexicon.values.starts_value, atoms))
@@ -87,9 +95,11 @@ class Lexicon:
 
     def plain_word(self, chunk: str) -> str:
         """Read the usual chunk, which is one ordinary word. Returns an empty string for any other."""
-        bare = chunk.rstrip(_SENTENCE_MARKS)
+        bare = chunk.rstrip(_SENTENCE_MARKS).removeprefix('"')
         if bare.isascii():
-            word = self._restored(bare.lower()) if bare.isalpha() else ""
+            word = bare.lower() if bare.isalpha() else ""
+            if self._accents:
+                word = self._restored(word)
         elif self._keeps_accents and _PLAIN_LETTERS.fullmatch(bare):
             word = bare.lower().translate(self._letters)
         else:
