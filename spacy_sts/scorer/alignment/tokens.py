@@ -4,7 +4,7 @@ A text's types are its distinct words, and its tokens their occurrences. Both ar
 since numba takes far longer to compile functions that pass many arrays.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -38,7 +38,9 @@ _FIELDS = [(name, "f4" if name == "cosine" else "i8") for name in AlignedWord._f
 TOKEN = np.dtype((np.record, np.dtype(_FIELDS, align=True)))
 # A type's row in `Words`, the position of its first token, and its number of tokens.
 TYPE = np.dtype((np.record, np.dtype([(n, "i8") for n in ("word", "first", "count")], align=True)))
-Tokens = Types = np.ndarray[Any, Any]  # those of one text
+# Those of one text.
+Tokens: TypeAlias = np.ndarray
+Types: TypeAlias = np.ndarray
 
 
 class Alignment(NamedTuple):

@@ -285,9 +285,10 @@ def _unknown_words(differences: Differences) -> Findings:
         for i in own.unshared:
             if own.is_foreign or (own.is_unknown(i) and not _LATIN.fullmatch(own.words[i])):
                 yield Finding("unknown", own, i)
-    for own, _ in differences.sites_both_ways():
-        unknown = [i for i in own.telling if own.text.is_unknown(i) and not own.text.is_kept(i)]
-        yield from (Finding("unknown", own.text, i) for i in unknown)
+    for site, _ in differences.sites_both_ways():
+        text = site.text
+        unknown = [i for i in site.telling if text.is_unknown(i) and not text.is_kept(i)]
+        yield from (Finding("unknown", text, i) for i in unknown)
 
 
 RULES = (
