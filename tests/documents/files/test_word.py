@@ -102,6 +102,7 @@ def test_what_a_paragraph_shows(texts, content, expected):
         (math("d", tag("m:begChr", val="|") + tag("m:endChr", val="|"), e="x"), "|x|"),
         (math("func", fName="sin", e="x"), "sin x"),
         (math("acc", e="x"), "hat(x)"),
+        (math("f", num="n!", den="2"), "(n factorial)/2"),
         (math("bar", tag("m:pos", val="top"), e="x"), "overline(x)"),
         (tag("m:m", tag("m:mr", tag("m:e", tag("m:t", "1")) * 2) * 2), "[1 & 1 | 1 & 1]"),
     ],

@@ -8,6 +8,8 @@ from .package import child, children, is_on, value
 # An accent gets a name, since English text is read without its accents.
 _ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar", "\u0307": "dot"}
 _ACCENTS |= {"\u0308": "ddot", "\u0301": "acute", "\u0300": "grave", "\u20d7": "vec"}
+# So do the signs that are mere punctuation in a sentence.
+_NAMED_SIGNS = str.maketrans({"!": " factorial ", "′": " prime ", "'": " prime "})
 _REMOVED = ("w:del", "w:moveFrom")
 
 
@@ -32,7 +34,7 @@ def linear(element: Element) -> str:
 
     match element.tag:
         case "m:t" | "w:t":
-            return element.text or ""
+            return (element.text or "").translate(_NAMED_SIGNS)
         case "m:f":
             bar = " over " if value(properties, "m:type") == "noBar" else "/"
             # The spaces keep 1½ from becoming 11/2.
