@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+import numpy as np
+
 from ..scorer.model import Model
 from ..scorer.stored import TOPS
 from .affinity import Affinity
@@ -41,8 +43,12 @@ def _same(model: Model, links: list[Link], left: Sentences, right: Sentences) ->
     texts = [left.content(link.left) for link in rest] + [
         right.content(link.right) for link in rest
     ]
-    signatures = model.read(texts).signatures.reshape(2, len(rest))
-    return set(links) - {link for link, (a, b) in zip(rest, signatures.T) if a != b}
+    batch, a = model.read(texts), np.arange(len(rest))
+    a = a[batch.signatures[a] == batch.signatures[a + len(rest)]]
+    # A comma may still keep them apart. Sides with only markers are blank, and so score 0.
+    scores = model.first_stage().score(batch, a, a + len(rest))
+    alike = a[(scores == TOPS["sts"]) | (batch.lengths[a] == 0)]
+    return set(links).difference(rest).union(rest[k] for k in alike)
 
 
 def _moved(links: list[Link], left: Sentences) -> set[Link]:

@@ -5,14 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..scorer.deciding import Conflict
 from .wording import Stretch, Wording
-
-
-class Conflict(NamedTuple):
-    kind: str
-    side: int  # 0 for the left text, 1 for the right
-    start: int
-    end: int
 
 
 class Fact(NamedTuple):

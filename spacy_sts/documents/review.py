@@ -1,16 +1,20 @@
 """What changed in each passage: its score and relation, its changed facts, and its terms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ..arrays.progress import progress_bar
+from ..scorer.conflicts.kinds import WEAK
+from ..scorer.deciding import Conflict
 from ..scorer.model import Model
+from ..scorer.policy.scale import SAME
 from .changes import Change
-from .facts import Conflict, Fact, find_facts
+from .facts import Fact, find_facts
 from .terms import stated_terms, unshared_terms
-from .wording import SIDES, Wording
+from .wording import Wording
 
-WEAK = ("word", "addition")
+_BATCH = 256
 # One of these that only one text has is a term, and no changed fact.
 _VALUES = ("number", "date", "unit")
 _TERMS = (*_VALUES, "modal", "condition")
@@ -20,30 +24,30 @@ _LONGEST_EDIT = 6
 
 def review(model: Model, changes: Sequence[Change]) -> list[Change]:
     """Fill in all that needs the model, for passages that have only their sides and status."""
-    pairs = [change for change in changes if change.status == "changed"]
-    texts = [change.content(side) for side in (0, 1) for change in pairs]
-    batch, rows = model.read(texts), np.arange(len(pairs))
-    scores = model.score(batch, rows, rows + len(pairs)).tolist()
-    conflicts = [
-        [
-            Conflict(c["kind"], SIDES.index(c["side"]), c["start"], c["end"])
-            for c in model.explain(a, b)["conflicts"]
-        ]
-        for a, b in zip(texts, texts[len(pairs) :])
-    ]
-    verdicts = zip(scores, ["same" if s >= 4 else None for s in scores], conflicts)
-
+    assessed = iter(list(_assessed(model, [c for c in changes if c.status == "changed"])))
     reviewed = []
     for change in changes:
-        if change.status == "changed":
-            score, relation, found = next(verdicts)
-            change = change._replace(score=score, relation=relation)
-        else:
-            found = []
-        if change.relation != "same":
-            change = _with_facts(model, change, found)
-        reviewed.append(change)
+        change, conflicts = next(assessed) if change.status == "changed" else (change, [])
+        reviewed.append(
+            change if change.relation == "same" else _with_facts(model, change, conflicts)
+        )
     return reviewed
+
+
+def _assessed(model: Model, changes: list[Change]) -> Iterator[tuple[Change, list[Conflict]]]:
+    """Yield each passage with its score and relation, and its conflicts."""
+    is_judged = model.has_judge and not model.fast
+    with progress_bar("Comparing", total=len(changes), unit=" passages") as bar:
+        for start in range(0, len(changes), _BATCH):
+            part = changes[start : start + _BATCH]
+            batch = model.read([change.content(side) for change in part for side in (0, 1)])
+            lefts = np.arange(0, 2 * len(part), 2)
+            found = model.assess(batch, lefts, lefts + 1, relations=is_judged)
+            for k, (change, score) in enumerate(zip(part, found.scores.tolist())):
+                unjudged = "same" if score >= SAME else None
+                relation = found.relations[k] if found.relations else unjudged
+                yield change._replace(score=score, relation=relation), found.conflicts[k]
+            bar.update(len(part))
 
 
 def _with_facts(model: Model, change: Change, conflicts: Sequence[Conflict]) -> Change:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ..documents.facts import Conflict, find_facts
+from ..documents.facts import find_facts
 from ..documents.wording import SIDES, Wording, one_line
+from ..scorer.deciding import Conflict
 from .facts import fact_marks, quote_facts
 from .markup import VIEW_CLASSES, Mark, marked
 

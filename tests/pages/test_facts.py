@@ -2,9 +2,10 @@
 
 import re
 
-from spacy_sts.documents.facts import Conflict, find_facts
+from spacy_sts.documents.facts import find_facts
 from spacy_sts.documents.wording import SIDES, Wording
 from spacy_sts.pages.facts import quote_facts
+from spacy_sts.scorer.deciding import Conflict
 
 
 def facts_of(left, right, *words):
