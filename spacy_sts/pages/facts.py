@@ -17,7 +17,6 @@ _KIND_NAMES = {
     "quantifier": "how many or how often",
     "question": "question word",
     "role": "swapped roles",
-    "tense": "time of the action",
     "unknown": "unknown word",
     "word": "other word",
 }

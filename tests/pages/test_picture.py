@@ -1,5 +1,6 @@
 """The explanation's page, in a real browser."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -41,6 +42,15 @@ def test_a_short_pair_is_a_picture_and_users_text_stays_text(command, tmp_path, 
     for word in page.locator("svg text").all():
         box = word.bounding_box()
         assert frame["x"] <= box["x"] < box["x"] + box["width"] <= frame["x"] + frame["width"]
+
+
+@pytest.mark.parametrize("opening", ["", PARAGRAPH], ids=["picture", "running text"])
+def test_the_caption_gives_the_relation_if_a_judge_has(command, visit, opening):
+    pair = f"{opening}The shop is open.", f"{opening}The shop is not open."
+    command("explain", *pair, "-o", "page.html")
+    command("explain", *pair, "--fast", "-o", "fast.html")
+    assert "contradicts: the texts cannot both hold" in visit("page.html").inner_text("figcaption")
+    assert "contradicts" not in visit("fast.html").inner_text("figcaption")
 
 
 def test_paragraphs_are_running_text_that_fits_a_screen(command, visit):
