@@ -59,7 +59,7 @@ class Change(NamedTuple):
 
     @property
     def is_retyped(self) -> bool:
-        """Whether it is the same to the scorer, yet typed otherwise. A comma can matter in law."""
+        """Whether it is the same to the scorer, yet typed otherwise. A capital can matter in law."""
         if self.status != "same" or self.left is None or self.right is None:
             return False
         forms = (self.left.text, self.right.text), (self.left.content, self.right.content)

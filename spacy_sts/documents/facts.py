@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..scorer.deciding import Conflict
+from ..scorer.cases import Conflict
 from .wording import Stretch, Wording
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..arrays.progress import progress_bar
+from ..scorer.cases import Conflict
 from ..scorer.conflicts.kinds import WEAK
-from ..scorer.deciding import Conflict
 from ..scorer.model import Model
 from ..scorer.policy.scale import SAME
 from .changes import Change
@@ -15,6 +15,8 @@ from .terms import stated_terms, unshared_terms
 from .wording import Wording
 
 _BATCH = 256
+# That the model cannot read a word keeps a passage from being a rewording, and says no more.
+_NO_FACTS = WEAK | {"unknown"}
 # One of these that only one text has is a term, and no changed fact.
 _VALUES = ("number", "date", "unit")
 _TERMS = (*_VALUES, "modal", "condition")
@@ -52,7 +54,9 @@ def _assessed(model: Model, changes: list[Change]) -> Iterator[tuple[Change, lis
 
 def _with_facts(model: Model, change: Change, conflicts: Sequence[Conflict]) -> Change:
     wording = Wording(change.content(0), change.content(1))
-    found = find_facts(wording, [conflict for conflict in conflicts if conflict.kind not in WEAK])
+    found = find_facts(
+        wording, [conflict for conflict in conflicts if conflict.kind not in _NO_FACTS]
+    )
     facts = [fact for fact in found if _is_changed_fact(fact, wording)]
     terms = unshared_terms(wording, *(stated_terms(model, text) for text in wording.texts))
     return change._replace(

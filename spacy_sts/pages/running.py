@@ -6,7 +6,7 @@ from typing import Any
 
 from ..documents.facts import find_facts
 from ..documents.wording import SIDES, Wording, one_line
-from ..scorer.deciding import Conflict
+from ..scorer.cases import Conflict
 from .facts import fact_marks, quote_facts
 from .markup import VIEW_CLASSES, Mark, marked
 

@@ -124,14 +124,14 @@ def test_on_a_phone_users_text_stays_text_and_on_the_screen(command, visit):
     assert left["x"] == right["x"] and left["y"] < right["y"]
 
 
-def test_a_new_comma_is_shown_and_new_clause_numbers_are_folded(command, visit):
+def test_a_new_capital_is_shown_and_new_clause_numbers_are_folded(command, visit):
     Path("b.md").write_text(
-        re.sub(r"(\d)\. ", r"(\1) ", OLD.read_text().replace("r may", "r, may"))
+        re.sub(r"(\d)\. ", r"(\1) ", OLD.read_text().replace("customer may", "Customer may"))
     )
     ran = command("compare", OLD, "b.md", "-o", "page.html")
     assert "14 the same (1 with other punctuation, case or spelling)" in ran.err
     page = visit("page.html")
-    assert page.locator(".sts-row ins:visible").all_text_contents() == ["(", ")", ","]
+    assert page.locator(".sts-row ins:visible").all_text_contents() == ["(", ")", "Customer"]
     assert page.inner_text("summary").endswith("with other numbering or markup")
 
 

@@ -5,7 +5,7 @@ import re
 from spacy_sts.documents.facts import find_facts
 from spacy_sts.documents.wording import SIDES, Wording
 from spacy_sts.pages.facts import quote_facts
-from spacy_sts.scorer.deciding import Conflict
+from spacy_sts.scorer.cases import Conflict
 
 
 def facts_of(left, right, *words):

@@ -1,6 +1,7 @@
 """The explanation's page, in a real browser."""
 
 import pytest
+import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -45,10 +46,12 @@ def test_a_short_pair_is_a_picture_and_users_text_stays_text(command, tmp_path, 
 
 
 @pytest.mark.parametrize("opening", ["", PARAGRAPH], ids=["picture", "running text"])
-def test_the_caption_gives_the_relation_if_a_judge_has(command, visit, opening):
+def test_the_caption_gives_the_relation_if_a_judge_has(sts, tmp_path, visit, opening):
     pair = f"{opening}The shop is open.", f"{opening}The shop is not open."
-    command("explain", *pair, "-o", "page.html")
-    command("explain", *pair, "--fast", "-o", "fast.html")
+    fast = spacy.blank("en")
+    fast.add_pipe("sts", config={"fast": True})
+    for name, nlp in (("page.html", sts), ("fast.html", fast)):
+        (tmp_path / name).write_text(nlp(pair[0])._.sts_explain(pair[1])._repr_html_(), "utf-8-sig")
     assert "contradicts: the texts cannot both hold" in visit("page.html").inner_text("figcaption")
     assert "contradicts" not in visit("fast.html").inner_text("figcaption")
 
