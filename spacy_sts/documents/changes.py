@@ -41,6 +41,7 @@ class Change(NamedTuple):
     relation: str | None  # of the left side to the right; None if only a judge could tell
     facts: Sequence[Fact] = ()
     terms: Sequence[Fact] = ()  # those that only one side states
+    is_rewritten: bool = False  # whether it is long and mostly in other words
 
     def content(self, side: int) -> str:
         """Return the left (0) or the right (1) side without its markers. It may be empty."""
@@ -53,7 +54,7 @@ class Change(NamedTuple):
             return None
         if self.relation == "same":
             return Priority.REWORDING
-        if self.facts or self.relation == "contradicts":
+        if self.facts or (self.relation == "contradicts" and not self.is_rewritten):
             return Priority.FACT
         return Priority.TERM if self.terms else Priority.OTHER
 

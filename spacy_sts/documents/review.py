@@ -9,6 +9,7 @@ from ..scorer.cases import Conflict
 from ..scorer.conflicts.kinds import WEAK
 from ..scorer.model import Model
 from ..scorer.policy.scale import SAME
+from .affinity import shared_wording
 from .changes import Change
 from .facts import Fact, find_facts
 from .terms import stated_terms, unshared_terms
@@ -22,6 +23,8 @@ _VALUES = ("number", "date", "unit")
 _TERMS = (*_VALUES, "modal", "condition")
 # A difference of more words than this is a rewriting, whose single words say little.
 _LONGEST_EDIT = 6
+# In a longer passage that keeps less of its wording, the judge finds contradictions that are none.
+_SHORT_PASSAGE, _LEAST_SHARED = 15, 0.5
 
 
 def review(model: Model, changes: Sequence[Change]) -> list[Change]:
@@ -60,8 +63,15 @@ def _with_facts(model: Model, change: Change, conflicts: Sequence[Conflict]) -> 
     facts = [fact for fact in found if _is_changed_fact(fact, wording)]
     terms = unshared_terms(wording, *(stated_terms(model, text) for text in wording.texts))
     return change._replace(
-        facts=facts, terms=[term for term in terms if not any(map(term.overlaps, facts))]
+        facts=facts,
+        terms=[term for term in terms if not any(map(term.overlaps, facts))],
+        is_rewritten=_is_rewritten(*wording.texts),
     )
+
+
+def _is_rewritten(left: str, right: str) -> bool:
+    is_long = max(len(left.split()), len(right.split())) > _SHORT_PASSAGE
+    return is_long and shared_wording(left, right) < _LEAST_SHARED
 
 
 def _is_changed_fact(fact: Fact, wording: Wording) -> bool:

@@ -34,7 +34,7 @@ _LESSER = (Priority.TERM, Priority.OTHER)
 # The labels of rows, in the order in which they are shown, with the passages that earn each.
 _LABELS: dict[str, Callable[[Change], bool]] = {
     "Changed fact": lambda change: bool(change.facts),
-    "Contradicts": lambda change: change.relation == "contradicts" and not change.facts,
+    "Contradicts": lambda change: change.priority == Priority.FACT and not change.facts,
     "Changed": lambda change: change.status == "changed" and change.priority in _LESSER,
     "Reworded": lambda change: change.priority == Priority.REWORDING,
     "Dropped": lambda change: change.status == "dropped",

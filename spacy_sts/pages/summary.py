@@ -113,8 +113,11 @@ def _headline(change: Change) -> str:
             said[f"Added {name}"][new] = None
         else:
             said[f"Dropped {name}"][old] = None
-    if said:
-        return " · ".join(f"<b>{label}:</b> {'; '.join(items)}" for label, items in said.items())
+    parts = [f"<b>{label}:</b> {'; '.join(items)}" for label, items in said.items()]
+    if change.relation == "contradicts" and change.priority != Priority.FACT:
+        parts.insert(0, "<b>May contradict</b>")
+    if parts:
+        return " · ".join(parts)
     if change.status != "changed":
         return f"<b>{change.status.capitalize()}</b>"
     if change.relation == "same":
