@@ -226,7 +226,8 @@ def scale(args):
 if __name__ == "__main__":
     args = arguments(__doc__, part="all", split="dev", documents=40, peers=1, case="", words=0)
     nlp = spacy.blank("en")
-    nlp.add_pipe("sts")
+    # The judge has no part in the alignment. meaning.py measures it.
+    nlp.add_pipe("sts", config={"fast": True})
     # In this order, because a new process starts with its parent's peak of memory.
     if args.part in ("all", "scale"):
         scale(args)

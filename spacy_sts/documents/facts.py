@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..scorer.cases import Conflict
-from .wording import Stretch, Wording
+from .wording import Stretch, WordDiff
 
 
 class Fact(NamedTuple):
@@ -25,13 +25,13 @@ class Fact(NamedTuple):
         return any(max(a[0], b[0]) < min(a[1], b[1]) for a, b in sides)
 
 
-def one_sided(kind: str, side: int, stretch: Stretch, wording: Wording) -> Fact:
+def one_sided(kind: str, side: int, stretch: Stretch, wording: WordDiff) -> Fact:
     """Return the fact that only one text has these words."""
     place = wording.facing(side, stretch[0])
     return Fact(kind, (place, place), stretch) if side else Fact(kind, stretch, (place, place))
 
 
-def find_facts(wording: Wording, conflicts: Sequence[Conflict]) -> list[Fact]:
+def find_facts(wording: WordDiff, conflicts: Sequence[Conflict]) -> list[Fact]:
     """Pair the conflicting words of two texts: those of one kind that stand in one place."""
     found = []
     spare: dict[str, tuple[list[Stretch], list[Stretch]]] = defaultdict(lambda: ([], []))
@@ -52,7 +52,7 @@ def find_facts(wording: Wording, conflicts: Sequence[Conflict]) -> list[Fact]:
 
 
 def _by_kind_and_place(
-    wording: Wording, conflicts: Sequence[Conflict]
+    wording: WordDiff, conflicts: Sequence[Conflict]
 ) -> dict[tuple[str, int | None], tuple[list[Stretch], list[Stretch]]]:
     """Group each side's conflicting words by their difference, with neighbours as one stretch."""
     groups: dict[tuple[str, int | None], tuple[list[Stretch], list[Stretch]]]

@@ -13,7 +13,7 @@ from .affinity import shared_wording
 from .changes import Change
 from .facts import Fact, find_facts
 from .terms import stated_terms, unshared_terms
-from .wording import Wording
+from .wording import WordDiff
 
 _BATCH = 256
 # That the model cannot read a word keeps a passage from being a rewording, and says no more.
@@ -56,7 +56,7 @@ def _assessed(model: Model, changes: list[Change]) -> Iterator[tuple[Change, lis
 
 
 def _with_facts(model: Model, change: Change, conflicts: Sequence[Conflict]) -> Change:
-    wording = Wording(change.content(0), change.content(1))
+    wording = WordDiff(change.content(0), change.content(1))
     found = find_facts(
         wording, [conflict for conflict in conflicts if conflict.kind not in _NO_FACTS]
     )
@@ -74,7 +74,7 @@ def _is_rewritten(left: str, right: str) -> bool:
     return is_long and shared_wording(left, right) < _LEAST_SHARED
 
 
-def _is_changed_fact(fact: Fact, wording: Wording) -> bool:
+def _is_changed_fact(fact: Fact, wording: WordDiff) -> bool:
     if not fact.has_both_sides and fact.kind in _TERMS:
         return False
     return fact.kind in _VALUES or wording.edit_length(fact.left, fact.right) <= _LONGEST_EDIT

@@ -11,7 +11,7 @@ from ..scorer.languages import rules_for
 from ..scorer.model import Model
 from ..scorer.text.chunks import Atom
 from .facts import Fact, one_sided
-from .wording import Stretch, Wording
+from .wording import Stretch, WordDiff
 
 _VALUE = flag.NUMBER | flag.QUANTITY | flag.TIME | flag.DATE | flag.UNIT
 # A number after one of these words names a place or an edition.
@@ -87,7 +87,7 @@ def _duties(words: list[_Word]) -> Iterator[Term]:
                 yield Term("duty", (start, word.atom.end), ())
 
 
-def unshared_terms(wording: Wording, left: list[Term], right: list[Term]) -> list[Fact]:
+def unshared_terms(wording: WordDiff, left: list[Term], right: list[Term]) -> list[Fact]:
     """Return the terms that one text has more often than the other, where their words differ."""
     found = []
     for side, (own, other) in enumerate(((left, right), (right, left))):

@@ -32,7 +32,7 @@ def are_typed_alike(left: str, right: str) -> bool:
     return left == right or typed_words(left) == typed_words(right)
 
 
-class Wording:
+class WordDiff:
     """Two texts, compared word by word.
 
     differences: each place where they differ, in order. What only one has is empty in the other.

@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..documents.changes import Change, Priority
-from ..documents.wording import SIDES, Wording, one_line
+from ..documents.wording import SIDES, WordDiff, one_line
 from .facts import fact_marks
 from .markup import VIEW_CLASSES, Mark, counted, document, marked
 from .rows import ROW_LENGTH, Row, continues, excerpts, find_departures, gather_rows, length
@@ -209,7 +209,7 @@ def _passage(change: Change, side: str, among_others: bool) -> str:
         return f'<{tag} class="sts-{change.status}">{escape(text)}</{tag}>'
     if change.left.text == change.right.text:
         return escape(text)
-    wording = Wording(change.left.text, change.right.text)
+    wording = WordDiff(change.left.text, change.right.text)
     marks = [Mark(*both[k], tag) for both in wording.differences]
     if change.status == "changed":
         marks += [Mark(*both[k], "i") for both in wording.reordered()]

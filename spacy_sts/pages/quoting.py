@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from ..documents.changes import Change
-from ..documents.wording import SIDES, Difference, Stretch, Wording
+from ..documents.wording import SIDES, Difference, Stretch, WordDiff
 from .facts import fact_marks
 from .markup import Mark, marked
 
@@ -19,7 +19,7 @@ def quote(change: Change) -> str:
     texts = change.content(0), change.content(1)
     boxes = [fact_marks([*change.facts, *change.terms], side) for side in SIDES]
     if change.status == "changed":
-        wording = Wording(*texts)
+        wording = WordDiff(*texts)
         places = [(both[1], _replaced(both, texts, boxes)) for both in _merged(wording)]
         return _around(texts[1], places, _CONTEXT)
     side = int(change.status == "added")
@@ -31,7 +31,7 @@ def quote(change: Change) -> str:
     return _around(texts[side], [((0, 0), ""), *places], _OPENING // 2 if places else _OPENING)
 
 
-def _merged(wording: Wording) -> list[Difference]:
+def _merged(wording: WordDiff) -> list[Difference]:
     merged: list[Difference] = []
     for left, right in wording.differences:
         if merged and len(wording.texts[1][merged[-1][1][1] : right[0]].split()) < _SHORTEST_SHARED:

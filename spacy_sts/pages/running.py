@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..documents.facts import find_facts
-from ..documents.wording import SIDES, Wording, one_line
+from ..documents.wording import SIDES, WordDiff, one_line
 from ..scorer.cases import Conflict
 from .facts import fact_marks, quote_facts
 from .markup import VIEW_CLASSES, Mark, marked
@@ -23,7 +23,7 @@ def running_text(explanation: Mapping[str, Any], caption: str) -> str:
         Conflict(word["kind"], SIDES.index(word["side"]), word["start"], word["end"])
         for word in explanation["conflicts"]
     ]
-    found = find_facts(Wording(left, right), conflicts) if conflicts else []
+    found = find_facts(WordDiff(left, right), conflicts) if conflicts else []
     items = "".join(f"<li>{line}</li>" for line in quote_facts(found, left, right))
     cells = []
     for side, name, text in zip(SIDES, ("First text", "Second text"), (left, right)):

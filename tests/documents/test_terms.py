@@ -4,7 +4,7 @@ import pytest
 
 from spacy_sts.components.pipelines import model_of
 from spacy_sts.documents.terms import stated_terms, unshared_terms
-from spacy_sts.documents.wording import Wording
+from spacy_sts.documents.wording import WordDiff
 
 
 @pytest.mark.parametrize(
@@ -28,5 +28,5 @@ def test_a_term_that_was_only_moved_or_respelt_is_shared(sts):
         "If you are late, you shall pay 30 euros.",
         "You must pay thirty euros in 2 days if late.",
     )
-    (added,) = unshared_terms(Wording(*texts), *(stated_terms(model_of(sts), t) for t in texts))
+    (added,) = unshared_terms(WordDiff(*texts), *(stated_terms(model_of(sts), t) for t in texts))
     assert (added.kind, texts[1][slice(*added.right)]) == ("amount", "2 days")

@@ -3,7 +3,7 @@
 import re
 
 from spacy_sts.documents.facts import find_facts
-from spacy_sts.documents.wording import SIDES, Wording
+from spacy_sts.documents.wording import SIDES, WordDiff
 from spacy_sts.pages.facts import quote_facts
 from spacy_sts.scorer.cases import Conflict
 
@@ -14,7 +14,7 @@ def facts_of(left, right, *words):
     for kind, side, word in words:
         start = texts[side].index(word)
         conflicts.append(Conflict(kind, SIDES.index(side), start, start + len(word)))
-    return find_facts(Wording(left, right), conflicts)
+    return find_facts(WordDiff(left, right), conflicts)
 
 
 def test_a_conflict_is_paired_only_with_the_one_in_its_place_and_is_a_whole_word():
