@@ -56,21 +56,26 @@ def run(words, kind, count):
     groups = group_duplicates(nlp, texts)
     seconds = (time.process_time() - start) / len(texts)
     merged = {(kept, member) for kept, *members in groups for member in members}
-    print(
-        f"{len(texts):,} texts of {words} words, by {kind}: {1000 * seconds:.0f} ms a row",
-        flush=True,
-    )
-    return len(merged - true), len(true - merged), seconds
+    dropped, missed = len(merged - true), len(true - merged)
+    print(f"{len(texts):,} texts of {words} words, by {kind}:", end=" ")
+    print(f"{dropped} dropped, {missed} missed, {1000 * seconds:.0f} ms a row", flush=True)
+    return dropped, missed, seconds
 
 
-args = arguments(__doc__, words="40,150,600,2000", kinds="question,amount,name", rows=100, fast=0)
+args = arguments(
+    __doc__, growth=15, words="40,150,600,2000", kinds="question,amount,name", rows=100, fast=0
+)
 nlp = spacy.blank("en")
 nlp.add_pipe("sts", config={"fast": bool(args.fast)}).warm_up()
 sentences = [text for text in stsb(args.gold, "train").left if text.endswith(".")]
 lengths, kinds = [int(words) for words in args.words.split(",")], args.kinds.split(",")
 results = [run(words, kind, args.rows) for words in lengths for kind in kinds]
-results.append(run(lengths[0], kinds[0], 15 * args.rows))
+results.append(run(lengths[0], kinds[0], args.growth * args.rows))
 dropped, missed, seconds = zip(*results)
 report("Distinct texts dropped", sum(dropped), at_most=0)
 report("Copies with another greeting that were missed", sum(missed), at_most=0)
-report("A row's time among 15 times as many / among the few", seconds[-1] / seconds[0], at_most=1.5)
+report(
+    f"A row's time among {args.growth} times as many / among the few",
+    seconds[-1] / seconds[0],
+    at_most=1.5,
+)

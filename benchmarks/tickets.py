@@ -4,7 +4,7 @@ The set is synthetic. A ticket's body is about 260 words of one film review from
 so all tickets share a genre. A duplicate drops about a fifth of the sentences, moves some, adds
 one from elsewhere, and mistypes one word in 30. Hard negatives are the next 260 words of the same
 review: the same subject and names, and other statements. Settings are not chosen on this set:
-ours is the default of 4.0, while MiniLM is also given the threshold that suits the set best.
+ours is the threshold for near copies, while MiniLM is also given the threshold that suits the set best.
 """
 
 import random
@@ -17,6 +17,7 @@ import spacy
 from timing import arguments, timed
 
 from spacy_sts import find_duplicates
+from spacy_sts.scorer.policy.scale import NEAR_COPY
 
 GREETING = "Dear support team, I hope that you are well. I am writing to you about the following."
 SIGNATURE = (
@@ -69,9 +70,9 @@ def show(name, found, seconds):
 
 nlp = spacy.blank("en")
 nlp.add_pipe("sts")
-find_duplicates(nlp, tickets[:20])
-pairs, seconds = timed(find_duplicates, nlp, tickets)
-show("sts at 4.0", {pair[:2] for pair in pairs}, seconds)
+find_duplicates(nlp, tickets[:5])
+pairs, seconds = timed(find_duplicates, nlp, tickets, NEAR_COPY)
+show(f"sts at {NEAR_COPY}", {pair[:2] for pair in pairs}, seconds)
 
 vectors, seconds = timed(peers.minilm(), tickets)
 cosines = np.triu(vectors @ vectors.T, 1)

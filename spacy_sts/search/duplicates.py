@@ -22,11 +22,13 @@ from .reranking import TextScorer, confirm, first_stage, score_rows
 RANKS = (0, 4, 16, 64, 256)
 # Scores this far below the threshold suggest that a match lies a few ranks further on.
 NEAR_MISS, _VERY_NEAR_MISS = 0.75, 0.25
-# Of the texts that share most rare wording with one, so many are scored, if their vectors are at
-# least this alike.
+# Of the earlier texts that share most rare wording with one, so many are scored, if their vectors
+# are at least this alike.
 _BY_RARE_WORDING, _LEAST_COSINE = 4, 0.6
 # A longer text's duplicate shares rare wording with it, so its near misses earn no further round.
-_SHORT_WORDS = 25
+SHORT_WORDS = 25
+# A long text is slow to score, and its duplicate stands out. So it gets fewer candidates of each kind.
+_LONG_WORDS, _CANDIDATES_OF_LONG = 200, 2
 # A collection of so few words has all its pairs scored, which takes about a second.
 _EXHAUSTIVE_WORDS = 2500
 # The judge reads so many finalists of each text, which are so far under the threshold at most. A
@@ -84,7 +86,7 @@ class DuplicateFinder(TextScorer):
         A miss between texts with different numbers does not. A notice has thousands of those.
         """
         a, b = self._values[pairs.a], self._values[pairs.b]
-        is_telling = ((a == b) | (a == 0) | (b == 0)) & (self.lengths[pairs.a] <= _SHORT_WORDS)
+        is_telling = ((a == b) | (a == 0) | (b == 0)) & (self.lengths[pairs.a] <= SHORT_WORDS)
         return is_telling | (pairs.scores >= self.min_score)
 
     def by_wording(self, rows: np.ndarray) -> ScoredPairs:
@@ -92,8 +94,11 @@ class DuplicateFinder(TextScorer):
         if len(rows) <= RANKS[1]:
             return ScoredPairs.joined([])
         self._wording = self._wording or SparseIndex(_rare_wording(self.batch.terms))
-        found = self._wording.nearest(rows, rows, _BY_RARE_WORDING + 1)
-        return ScoredPairs.of_rows(rows, found, np.where(found >= 0, 0, -np.inf)).unordered()
+        found = self._wording.nearest(rows, rows, 3 * _BY_RARE_WORDING)
+        is_earlier = (found >= 0) & (found < rows[:, None])
+        most = np.where(self.lengths[rows] > _LONG_WORDS, _CANDIDATES_OF_LONG, _BY_RARE_WORDING)
+        is_chosen = is_earlier & (is_earlier.cumsum(axis=1) <= most[:, None])
+        return ScoredPairs.of_rows(rows, found, np.where(is_chosen, 0, -np.inf))
 
     def score_if_alike(self, pairs: ScoredPairs) -> ScoredPairs:
         """Score those of the pairs from `by_wording` whose vectors are alike too."""
@@ -124,6 +129,8 @@ class DuplicateFinder(TextScorer):
                 break
             if start >= found.shape[1]:  # two rounds are fetched at once, for little more than one
                 found = nearest(queries, max(end, RANKS[2]))
+            if not every_match:
+                found[self.lengths[queries] > _LONG_WORDS, _CANDIDATES_OF_LONG:] = -1
             ranked = found[:, start:end]
             pairs = ScoredPairs.of_rows(queries, ranked, score_rows(self, queries, ranked))
             parts.append(pairs)

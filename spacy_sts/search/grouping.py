@@ -11,7 +11,7 @@ from ..arrays.progress import progress_bar
 from ..arrays.ranking import top_k
 from ..scorer.model import Model
 from ..scorer.policy.scale import NEAR_COPY, SAME
-from .duplicates import NEAR_MISS, RANKS, DuplicateFinder, Nearest
+from .duplicates import NEAR_MISS, RANKS, SHORT_WORDS, DuplicateFinder, Nearest
 from .neighbours import Neighbours
 from .pairs import ScoredPairs
 from .reranking import first_stage
@@ -99,13 +99,17 @@ class _LeaderClustering:
             pairs = ScoredPairs.joined(
                 finder.score_neighbours(batch, nearest, every_match=False) for nearest in searches
             )
-            more = by_wording.between(batch[0], batch[-1]).without(pairs)
-            more = finder.score_if_alike(more.take(~self.merged[more.b]))
+            more = by_wording.between(batch[0], batch[-1])
+            more = finder.score_if_alike(more._replace(b=self._kept_for(more.b)).without(pairs))
             self._decide(ScoredPairs.joined([pairs, more]).unordered(), in_batch)
             new = batch[~self.merged[batch]]
             kept[len(among) : len(among) + len(new)] = new
             among.add(finder.vectors[new])
             bar.update(len(batch))
+
+    def _kept_for(self, texts: np.ndarray) -> np.ndarray:
+        """Return the text that each one's group keeps."""
+        return np.where(self.merged[texts], self.nearest[texts], texts)
 
     def _nearest_earlier(self, batch: np.ndarray) -> Nearest:
         """Return a search of the batch for the texts before a query that are kept so far."""
@@ -134,8 +138,10 @@ class _LeaderClustering:
             if self._join(own) or not self.merged[leads.between(text, text).b].any():
                 continue
             # Its best candidates have joined groups since, so a match may lie past them.
-            others = np.union1d(in_batch(np.array([text]), RANKS[2]), pairs.between(text, text).b)
-            others = np.setdiff1d(others[(others >= 0) & ~self.merged[others]], own.b)
+            others = self._kept_for(pairs.between(text, text).b)
+            if finder.lengths[text] <= SHORT_WORDS:
+                others = np.append(others, in_batch(np.array([text]), RANKS[2]))
+            others = np.setdiff1d(others[others >= 0], own.b)
             self._join(finder.confirmed(first_stage(finder, np.full(len(others), text), others)))
         # The misses too, for a review.
         unread = pairs.without(final)

@@ -106,6 +106,20 @@ def test_a_copy_is_found_among_texts_whose_vectors_are_all_alike(sts, route, mon
     assert sorted(pair[:2] for pair in find_duplicates(sts, texts)) == [(12, 25), (23, 26)]
 
 
+def test_many_copies_of_one_notice_make_one_group(sts, route, monkeypatch):
+    monkeypatch.setattr(
+        Model, "vectors", lambda self, batch: np.full((len(batch.texts), 4), 0.5, "f")
+    )
+    form = "{}, your order {} has left our warehouse.{}"
+    texts = [form.format("Hello", 7000 + n, "") for n in range(60)]
+    greetings, thanks = (
+        ("Hi", "Good morning", "Hey", "Good evening"),
+        ("", " Thanks.", " Thank you."),
+    )
+    texts += [form.format(start, 7050, end) for start in greetings for end in thanks]
+    assert group_duplicates(sts, texts) == [[50, *range(60, 72)]]
+
+
 def test_ignore_and_within(sts, route):
     texts = ["A dog barks. #1", "A dog barks. #2", "A dog barks. #1", "A DOG barks #3"]
     options = {"ignore": [r"#\d"], "within": ["a", "b", "B ", "a"]}
