@@ -46,6 +46,7 @@ _OTHER_HEADINGS = {
         "gold",
         "sts2012",
         "clss2014",
+        "clss2014-masked",
         "train-heads",
         "train-judge",
         "train-languages",
