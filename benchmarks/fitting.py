@@ -3,7 +3,11 @@
 Both kinds are 1,500 pairs of training questions, labelled yes if their intents are the same. Easy
 pairs are drawn at random, half of each answer. Hard pairs are those of a review: the questions
 whose best match and runner-up are closest, each with both.
+
+Then, what 200 easy pairs gain on other such pairs, and what they do to everyday near misses.
 """
+
+from pathlib import Path
 
 import numpy as np
 import spacy
@@ -13,14 +17,17 @@ from timing import arguments, report
 
 from spacy_sts import match
 
-args = arguments(__doc__, split="test", pairs=1500)
+args = arguments(__doc__, split="test", pairs=1500, questions=3080, fast=0)
 examples, questions = banking77(args.gold, args.split)
 rng = np.random.default_rng(0)
+questions = questions.take(
+    np.random.default_rng(1).permutation(len(questions.texts))[: args.questions]
+)
 
 
 def pipeline():
     nlp = spacy.blank("en")
-    nlp.add_pipe("sts")
+    nlp.add_pipe("sts", config={"fast": bool(args.fast)})
     return nlp
 
 
@@ -32,10 +39,10 @@ def best_two(nlp, asked, known):
     return found[:, :, 1].astype(int), found[:, :, 2]
 
 
-def easy_pairs():
-    labels, first = examples.labels, rng.choice(len(examples.texts), args.pairs)
+def easy_pairs(examples, count):
+    labels, first = examples.labels, rng.choice(len(examples.texts), count)
     is_other = np.arange(len(labels))[:, None] != first
-    allowed = ((labels[:, None] == labels[first]) == (np.arange(args.pairs) % 2 == 0)) & is_other
+    allowed = ((labels[:, None] == labels[first]) == (np.arange(count) % 2 == 0)) & is_other
     return examples.take(first), examples.take([rng.choice(c.nonzero()[0]) for c in allowed.T])
 
 
@@ -56,7 +63,7 @@ rows, scores = best_two(pipeline(), questions, examples)
 asked, offered = questions.take(np.repeat(range(len(rows)), 2)), examples.take(rows.reshape(-1))
 are_same = asked.labels == offered.labels
 results = {"none": (accuracy(rows), 100 * roc_auc_score(are_same, scores.reshape(-1)))}
-for name, (left, right) in {"easy": easy_pairs(), "hard": hard_pairs()}.items():
+for name, (left, right) in {"easy": easy_pairs(examples, args.pairs), "hard": hard_pairs()}.items():
     nlp = pipeline()
     sts = nlp.get_pipe("sts").fit(left.texts, right.texts, left.labels == right.labels)
     area = roc_auc_score(are_same, sts.pairs(asked.texts, offered.texts))
@@ -68,3 +75,21 @@ for name, values in results.items():
 report("Accuracy lost to easy labels", results["none"][0] - results["easy"][0], at_most=1)
 report("Accuracy gained from hard labels", results["hard"][0] - results["none"][0], at_least=0)
 report("ROC area gained from hard labels", results["hard"][1] - results["none"][1], at_least=0)
+
+files = sorted((Path(__file__).parents[1] / "assets" / "everyday").glob("*.tsv"))
+rows = [line.split("\t") for file in files for line in file.read_text("utf8").splitlines()[1::10]]
+near_misses = [row[0] for row in rows], [row[3] for row in rows]
+sts, (left, right) = pipeline().get_pipe("sts"), easy_pairs(questions, 600)
+
+
+def shares():
+    """Return the % of held-out pairs on their right side of 4.0, and of near misses that reach it."""
+    is_right = (sts.pairs(left.texts, right.texts) >= 4) == (left.labels == right.labels)
+    return 100 * np.array([is_right.mean(), np.mean(sts.pairs(*near_misses) >= 4)])
+
+
+before, (first, second) = shares(), easy_pairs(examples, 200)
+sts.fit(first.texts, second.texts, first.labels == second.labels)
+gained, merged = shares() - before
+report(f"Held-out pairs on their right side, points over {before[0]:.1f}", gained, at_least=0)
+report(f"Near misses at 4.0, points over {before[1]:.1f}", merged, at_most=1)

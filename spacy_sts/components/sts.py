@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..pages.explanation import Explanation
 from ..scorer.explanation import Tokenization
 from ..scorer.model import Model
-from ..scorer.stored import TOPS, StoredScorer, head_name
+from ..scorer.stored import TOPS, StoredScorer
 from ..search.warming import warm_up
 from ..storage.models import StoredModel
 from .base import Component
@@ -163,8 +163,7 @@ class Similarity(Component):
             )
         if (blank := is_blank(lefts) | is_blank(rights)).any():
             raise InputError(f"Pair {blank.argmax() + 1} has a blank text. Leave that pair out.")
-        adapted = adapt(model.head(measure), model.read(lefts + rights), labels)
-        self.stored = self.stored.with_parts(**{head_name(measure, self.encoder): adapted})
+        self.stored = adapt(model, model.read(lefts + rights), labels, measure)
         return self
 
     def explain(self, left: str | Text, right: str | Text) -> Explanation:

@@ -13,10 +13,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import lsq_linear
 
+from .adaptation import Adaptation, corrections
 from .batch import Batch
 from .labels import BOUNDARY, is_yes_no
 from .learning import Schedule, features_of, train
+from .model import Model
 from .network import Head
+from .policy.scale import SAME
+from .stored import TOPS, StoredScorer, adaptation_name
 
 # Scores in this module are shares of the top of the scale.
 # The networks learn to put a pair this far on its side of the threshold.
@@ -35,6 +39,15 @@ _CURVE_INERTIA = 3
 _MISMATCHED_IMPORTANCE = 0.1
 # Each step pulls the weights to their start by this over the number of pairs, or by the most.
 _PULL, _MOST_PULL = 5000, 100
+
+_LANDMARKS = 1000  # of one fit
+_OUTSIDE_SHARE = 0.01  # of new pairs like the labelled ones, this share fall outside the domain
+_SAME_TEXT = 0.999  # a cosine
+# A lifted pair outranks all that the policy holds back, so only those that are this sure are lifted.
+_LIFTED_PRECISION = 0.95
+# The judge reads so many pairs for its weight, which stays at 1 as firmly as the next many would
+# move it.
+_JUDGED_PAIRS, _JUDGE_INERTIA, _MOST_JUDGE_WEIGHT = 300, 10, 2
 
 
 class Curve(NamedTuple):
@@ -104,7 +117,7 @@ def _from_yes_and_no(
     return curve, np.where(is_yes, outputs.clip(min=least_yes), outputs.clip(max=most_no))
 
 
-def adapt(head: Head, batch: Batch, labels: np.ndarray) -> Head:
+def adapt_head(head: Head, batch: Batch, labels: np.ndarray) -> Head:
     """Fit the head's curve, then train its networks on while a pull holds them near their start.
 
     batch: the N left texts, then the N right texts.
@@ -135,3 +148,71 @@ def adapt(head: Head, batch: Batch, labels: np.ndarray) -> Head:
     schedule = Schedule(epochs=10, rate=0.001, batch=64, decay=min(_MOST_PULL, _PULL / count))
     trained = train(head, features, top * targets, schedule, importance)
     return trained.with_meta(curve=(top * np.array(curve)).tolist())
+
+
+def find_domain(vectors: np.ndarray) -> tuple[np.ndarray, float]:
+    """Return landmarks, and the cosine with one of them that a new pair like these would reach.
+
+    vectors: of the N left texts, then the N right texts.
+    """
+    count = len(vectors) // 2
+    pairs = np.random.default_rng(0).permutation(count)[: _LANDMARKS // 2]
+    landmarks = vectors[np.column_stack([pairs, pairs + count]).reshape(-1)]
+    cosines = landmarks @ landmarks.T
+    # A new pair has no relatives among the landmarks, so leave out each pair that shares a text.
+    by_pair = (len(pairs), 2, len(pairs), 2)
+    closest = cosines.reshape(by_pair).max(axis=(1, 3))
+    others = np.where(closest < _SAME_TEXT, closest, 0).max(axis=1)
+    return np.unique(landmarks, axis=0), float(np.quantile(others, _OUTSIDE_SHARE))
+
+
+def least_sure_score(scores: np.ndarray, is_yes: np.ndarray) -> float:
+    """Return the lowest score from which nearly all pairs are labelled yes, or else the top."""
+    order = np.argsort(-scores, kind="stable")
+    precisions = np.cumsum(is_yes[order]) / np.arange(1, len(order) + 1)
+    return float(scores[order][precisions >= _LIFTED_PRECISION].min(initial=TOPS["sts"]))
+
+
+def weigh_judge(estimates: np.ndarray, corrected: np.ndarray, labels: np.ndarray) -> float:
+    """Return the weight of the judge's corrections, beside 1 for the estimates, by least squares."""
+    design = np.column_stack([np.ones(len(labels)), estimates + corrected, corrected])
+    ridge = np.diag([1e-6, 1e-6, _JUDGE_INERTIA * corrected.var() + 1e-6])
+    _, of_both, extra = np.linalg.solve(design.T @ design + ridge, design.T @ labels)
+    return float(np.clip(1 + extra / of_both, 0, _MOST_JUDGE_WEIGHT)) if of_both > 0 else 1.0
+
+
+def _judge_settings(
+    model: Model, batch: Batch, labels: np.ndarray, measure: str
+) -> dict[str, float]:
+    """Return how an `Adaptation` joins the judge to its head."""
+    decider = model.decider()
+    if measure != "sts" or decider.judge is None:
+        return {"judge_weight": 1.0, "usual_correction": 0.0}
+    rows = np.random.default_rng(0).permutation(len(labels))[:_JUDGED_PAIRS]
+    decided = decider.decide(batch, rows, rows + len(labels))
+    corrected = corrections(decided, np.arange(len(rows)))
+    weight = weigh_judge(decided.scores - corrected, corrected, labels[rows])
+    return {"judge_weight": weight, "usual_correction": float(corrected.mean())}
+
+
+def adapt(model: Model, batch: Batch, labels: np.ndarray, measure: str) -> StoredScorer:
+    """Return the model's scorer, adapted to labelled pairs. See `adapt_head` for the arguments.
+
+    A second fit goes on from the first, and holds in the domains of both.
+    """
+    earlier = model.stored.adaptation(measure, model.encoder)
+    head = adapt_head(earlier.head if earlier else model.head(measure), batch, labels)
+    landmarks, edge = find_domain(batch.vectors())
+    if earlier:
+        # The edge is that of the fit with more texts, which has measured it better.
+        edge = max(
+            (len(landmarks), edge), (len(earlier.arrays["landmarks"]), earlier.meta["edge"])
+        )[1]
+        landmarks = np.unique(np.vstack([earlier.arrays["landmarks"], landmarks]), axis=0)
+    rows = np.arange(len(labels))
+    scores = head.predict(features_of(batch, rows, rows + len(rows), head.by_context))
+    is_yes = labels == 1 if is_yes_no(labels) else labels >= SAME
+    meta = {"edge": edge, "lifts_from": max(SAME, least_sure_score(scores, is_yes))}
+    meta |= _judge_settings(model, batch, labels, measure)
+    adaptation = Adaptation(meta, {"landmarks": landmarks}, {"head": head})
+    return model.stored.with_parts(**{adaptation_name(measure, model.encoder): adaptation})

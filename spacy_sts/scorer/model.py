@@ -98,15 +98,13 @@ class Model(NamedTuple):
         self, batch: Batch, a: np.ndarray, b: np.ndarray, measure: str = "sts"
     ) -> np.ndarray:
         """Return the head's (N,) scores of the batch's texts a[i] and b[i], before any policy."""
-        head = self.head(measure)
-        have_words = batch.lengths[a] * batch.lengths[b] > 0
-        scores = have_words * float(head.meta["top"])
-        (rest,) = (have_words & (batch.signatures[a] != batch.signatures[b])).nonzero()
-        if len(rest):
-            runs = compare(
-                lambda c: head.predict(c.features), batch, a[rest], b[rest], head.by_context
-            )
-            scores[rest] = np.concatenate(runs)
+        adaptation = self.stored.adaptation(measure, self.encoder)
+        if adaptation is None:
+            return _estimate(self.head(measure), batch, a, b)
+        shares, scores = adaptation.shares(batch, a, b), np.zeros(len(a))
+        for head, weights in ((self.head(measure), 1 - shares), (adaptation.head, shares)):
+            (some,) = weights.nonzero()
+            scores[some] += weights[some] * _estimate(head, batch, a[some], b[some])
         return scores
 
     def score(self, batch: Batch, a: np.ndarray, b: np.ndarray, measure: str = "sts") -> np.ndarray:
@@ -161,21 +159,30 @@ class Model(NamedTuple):
         self, batch: Batch, a: np.ndarray, b: np.ndarray, every: bool
     ) -> Iterator[Decided]:
         """Decide the pairs in runs, since each that the policy reads takes some kilobytes."""
-        decider = self._decider()
+        decider = self.decider()
         is_judged = decider.judge is not None
         step = _JUDGED_AT_ONCE if is_judged else _READ_AT_ONCE if every else _SCORED_AT_ONCE
         if len(a) <= step:
-            yield decider.decide(batch, a, b, every=every)
+            yield self._decide(decider, batch, a, b, every)
             return
         with progress_bar(
             "Judging", shown=is_judged, total=len(a), unit=" pairs", leave=False
         ) as bar:
             for start in range(0, len(a), step):
                 run = slice(start, start + step)
-                yield decider.decide(batch, a[run], b[run], every=every)
+                yield self._decide(decider, batch, a[run], b[run], every)
                 bar.update(len(a[run]))
 
-    def _decider(self) -> Decider:
+    def _decide(
+        self, decider: Decider, batch: Batch, a: np.ndarray, b: np.ndarray, every: bool
+    ) -> Decided:
+        decided = decider.decide(batch, a, b, every=every)
+        if adaptation := self.stored.adaptation("sts", self.encoder):
+            adaptation.revise(decided, decider, batch, a, b)
+        return decided
+
+    def decider(self) -> Decider:
+        """Return what scores pairs by the general head, without what `fit` has added."""
         judge = None if self.fast else self.stored.judge
         return Decider(self.read, self.head(), self.stored.head("sts", False), judge)
 
@@ -190,3 +197,13 @@ class Model(NamedTuple):
                 f"Relations need a judge, and this '{self.lang}' model has none. {remedy}"
             )
         return self.stored.judge
+
+
+def _estimate(head: Head, batch: Batch, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    have_words = batch.lengths[a] * batch.lengths[b] > 0
+    scores = have_words * float(head.meta["top"])
+    (rest,) = (have_words & (batch.signatures[a] != batch.signatures[b])).nonzero()
+    if len(rest):
+        runs = compare(lambda c: head.predict(c.features), batch, a[rest], b[rest], head.by_context)
+        scores[rest] = np.concatenate(runs)
+    return scores

@@ -202,7 +202,11 @@ class Head(StoredModel):
 
     def predict(self, features: Features) -> np.ndarray:
         """Return each pair's score."""
-        scores = np.minimum(np.maximum(self.raw(features), 0), self.meta["top"] - _BELOW_TOP)
+        return self.on_scale(self.raw(features))
+
+    def on_scale(self, outputs: np.ndarray) -> np.ndarray:
+        """Turn outputs of the networks into scores."""
+        scores = np.minimum(np.maximum(outputs, 0), self.meta["top"] - _BELOW_TOP)
         if "curve" in self.meta:
             scores = np.interp(scores, *self.meta["curve"])
         return scores

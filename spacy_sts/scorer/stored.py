@@ -2,6 +2,7 @@
 
 from ..errors import InputError
 from ..storage.models import StoredModel
+from .adaptation import Adaptation
 from .encoder import MINILM, Encoder, load_encoder
 from .judge.model import Judge
 from .multilingual.table import MultilingualTable
@@ -16,8 +17,12 @@ def head_name(measure: str, encoder: bool) -> str:
     return f"{measure}_encoder" if encoder else measure
 
 
+def adaptation_name(measure: str, encoder: bool) -> str:
+    return f"{head_name(measure, encoder)}_adaptation"
+
+
 class StoredScorer(StoredModel):
-    """Parts: `table`, the heads under their `head_name`, and perhaps a `judge`.
+    """Parts: `table`, the heads under their `head_name`, and perhaps a `judge` and adaptations.
 
     meta: `lang`, `sources`, and the `encoder` that its heads were fitted to, with its revision.
     """
@@ -47,6 +52,10 @@ class StoredScorer(StoredModel):
                 "one, or build it again with spacy-sts distill."
             )
         return head
+
+    def adaptation(self, measure: str, encoder: bool) -> Adaptation | None:
+        """Return what `fit` has added to a head, if anything."""
+        return self.parts.get(adaptation_name(measure, encoder))
 
     def for_language(self, lang: str) -> "StoredScorer":
         """Return the model as it reads one of its languages. Any other model stays as it is."""

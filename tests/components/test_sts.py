@@ -132,10 +132,14 @@ def test_fit_adapts_one_head_of_one_pipeline(sts, measure, top):
 
 def test_true_and_false_say_on_which_side_of_four_a_pair_belongs():
     nlp = spacy.blank("en")
-    component = nlp.add_pipe("sts")
+    component = nlp.add_pipe("sts", config={"fast": True})
     left, right = (list(nlp.pipe(sentences(300, seed))) for seed in (1, 2))
     alike = component.pairs(left, right) > 2
-    assert np.median(component.fit(left, right, alike.tolist()).pairs(left, right)[alike]) > 3.8
+    model = component.fit(left, right, alike.tolist()).current_model
+    # These pairs differ in a word or two, so the policy holds their final scores under 4.0.
+    (rows,) = alike.nonzero()
+    batch = model.read([doc.text for doc in left + right])
+    assert np.median(model.estimate(batch, rows, rows + len(left))) > 4
 
 
 def test_fit_refuses_what_it_cannot_learn_from():

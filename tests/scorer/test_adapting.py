@@ -8,13 +8,13 @@ from samples import sentences, word_salad
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
-from spacy_sts.scorer.adapting import Curve, find_threshold, fit_curve
+from spacy_sts.scorer.adapting import Curve, find_threshold, fit_curve, weigh_judge
 
 STRAIGHT = Curve(np.array([0, 1.0]), np.array([0, 1.0]))
 
 
-def new_scorer():
-    return spacy.blank("en").add_pipe("sts")
+def new_scorer(fast=True):
+    return spacy.blank("en").add_pipe("sts", config={"fast": fast})
 
 
 def overlapping(counts, seed):
@@ -61,7 +61,8 @@ def test_a_second_fit_starts_from_the_first_and_is_stored():
 def test_the_stored_sample_keeps_its_curve():
     folder = Path(__file__).parents[1] / "stored" / "2"
     left, right, scores = json.loads((folder / "expected.json").read_text())["fitted"]
-    found = new_scorer().from_disk(folder / "fitted").pairs(left, right)
+    model, rows = new_scorer().from_disk(folder / "fitted").current_model, np.arange(len(left))
+    found = model.estimate(model.read(left + right), rows, rows + len(rows))  # before the policy
     assert found == pytest.approx(scores, abs=0.05)
 
 
@@ -81,3 +82,11 @@ def test_the_threshold_moves_no_further_than_the_labels_ask():
     reviewed = outputs[60:]  # all are matches, and say nothing of the pairs below
     assert find_threshold(0.8, reviewed, reviewed > 0) == pytest.approx(0.58, abs=0.03)
     assert find_threshold(0.8, np.array([0.1, 0.95] * 20), np.array([False, True] * 20)) == 0.8
+
+
+def test_the_judge_weighs_as_much_as_the_labels_show():
+    estimates, corrections = np.random.default_rng(0).normal(size=(2, 300))
+    for weight in (0, 0.5, 1.5):
+        labels = 0.2 * (estimates + weight * corrections)
+        assert weigh_judge(estimates, corrections, labels) == pytest.approx(weight, abs=0.1)
+    assert weigh_judge(estimates, 0 * corrections, estimates) == 1
