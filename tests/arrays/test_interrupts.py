@@ -16,6 +16,7 @@ import spacy_sts
 
 JOBS = (
     "matrix",
+    "judge",
     "long pair",
     "search",
     "duplicates",
@@ -29,13 +30,14 @@ JOBS = (
 
 def make_jobs():
     nlp, texts = spacy.blank("en"), [f"{text} No. {i}" for i, text in enumerate(sentences(120))]
-    sts = nlp.add_pipe("sts")
+    sts = nlp.add_pipe("sts", config={"fast": True})
+    judged = spacy.blank("en").add_pipe("sts")
     labels = [i % 6 for i in range(60)]
     index = spacy_sts.Index(nlp)
     index.add(texts)
     long = [" ".join(f"w{k}x{i}" for i in range(2500)) for k in range(2)]
     textcat = nlp.add_pipe("sts_textcat")
-    fitted = spacy.blank("en").add_pipe("sts")
+    fitted = spacy.blank("en").add_pipe("sts", config={"fast": True})
 
     parser = spacy.load("en_core_web_sm", exclude=["ner", "senter"])
     docs = list(parser.pipe(texts))
@@ -43,6 +45,7 @@ def make_jobs():
     mixture, scode = parser.add_pipe("sts_mixture"), parser.add_pipe("sts_scode")
     return sts, {
         "matrix": lambda: sts.matrix(texts[:50], texts[:50]),
+        "judge": lambda: judged.pairs(texts[:20], texts[1:21]),
         "long pair": lambda: sts.pairs(long[:1], long[1:]),
         "search": lambda: index.search(texts[0]),
         "duplicates": lambda: spacy_sts.group_duplicates(nlp, texts),

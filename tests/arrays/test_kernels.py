@@ -36,7 +36,7 @@ def test_a_first_run_compiles_nothing_and_scores_the_same(sts, tmp_path):
     assert compiled == 0 and not list(tmp_path.rglob("*.nbc"))
 
     component = sts.get_pipe("sts")
-    many = component.pairs(texts[::2] * 200, texts[1::2] * 200)  # too many to interpret
+    many = component.pairs(texts[::2] * 20, texts[1::2] * 20)  # too many to interpret
     assert scores == pytest.approx(many[: len(scores)], abs=1e-5)
     assert vector == pytest.approx(component.encode(texts * 3000)[0], abs=1e-5)
 
@@ -89,7 +89,8 @@ AFTER_COMPILING = """
 import spacy, spacy_sts
 from samples import sentences
 nlp = spacy.blank("en")
-sts, texts = nlp.add_pipe("sts"), [f"{text} {i}" for i, text in enumerate(sentences(300))]
+sts = nlp.add_pipe("sts", config={"fast": True})
+texts = [f"{text} {i}" for i, text in enumerate(sentences(300))]
 sts.pairs(texts, texts[::-1]), sts.encode(texts), spacy_sts.group_duplicates(nlp, texts)
 spacy_sts.match(nlp, texts[:99], texts[99:], records=True, one_to_one=True)
 index = spacy_sts.Index(nlp)

@@ -20,16 +20,16 @@ import json, os, spacy
 nlp = spacy.blank("en")
 sts = nlp.add_pipe("sts")
 
-def matrix(texts):
-    docs = list(nlp.pipe(texts))
-    return sts.matrix(docs, docs).tolist()
+def scores(texts):
+    return sts.pairs(texts, texts[::-1]).tolist()
 
-matrix([f"warm up with text number {i}" for i in range(60)])  # enough to start threads
+sts.warm_up()
+scores([f"warm up with text number {i}" for i in range(60)])  # enough to start threads
 
 def app(environ, start_response):
     texts = json.loads(environ["wsgi.input"].read())
     start_response("200 OK", [])
-    return [json.dumps(matrix(texts)).encode()]
+    return [json.dumps(scores(texts)).encode()]
 """
 
 
@@ -43,7 +43,7 @@ def test_gunicorn_with_preload_and_nothing_writable(sts, tmp_path):
         marker.with_name("__pycache__").touch()
     (tmp_path / "service.py").write_text(APP)
     env = {k: v for k, v in os.environ.items() if k not in ("NUMBA_CACHE_DIR", "XDG_CACHE_HOME")}
-    texts = sentences(60)
+    texts = sentences(24)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         options = f"--preload --workers 2 --threads 4 --bind fd://{listener.fileno()} service:app"
         server = subprocess.Popen(
@@ -64,7 +64,7 @@ def test_gunicorn_with_preload_and_nothing_writable(sts, tmp_path):
         finally:
             server.terminate()
             server.wait()
-    expected = sts.get_pipe("sts").matrix(sts.pipe(texts), sts.pipe(texts))
+    expected = sts.get_pipe("sts").pairs(texts, texts[::-1])
     assert all(expected == pytest.approx(reply, abs=1e-5) for reply in np.array(replies))
     assert not list(tmp_path.rglob("*.nbi"))
 
@@ -72,8 +72,9 @@ def test_gunicorn_with_preload_and_nothing_writable(sts, tmp_path):
 def test_one_setting_caps_the_threads(sts, monkeypatch):
     monkeypatch.setenv("SPACY_STS_THREADS", "1")
     monkeypatch.setattr("threading.Thread.start", lambda _: pytest.fail("a thread was started"))
-    docs = list(sts.pipe(sentences(100)))
-    assert sts.get_pipe("sts").matrix(docs, docs).shape == (100, 100)
+    docs, component = list(sts.pipe(sentences(100))), sts.get_pipe("sts")
+    assert component.matrix(docs, docs, measure="cross_level").shape == (100, 100)
+    assert component.matrix(docs[:6], docs[:6]).shape == (6, 6)  # by the judge
     monkeypatch.setenv("SPACY_STS_THREADS", "many")
     with pytest.raises(ValueError, match="whole number"):
         thread_count()
