@@ -129,6 +129,16 @@ def test_a_table_with_compounds_swaps_and_lookalikes():
     assert table.meta["compounds"] and table.lookalikes and len(table.relations.swaps)
 
 
+def test_a_scorer_with_a_tiny_random_judge():
+    sample = STORED / "3" / "judge"
+    sts = spacy.blank("en").add_pipe("sts", config={"model": str(sample / "scorer")})
+    left, right, answers, joined = zip(*expected_of(sample))
+    verdicts = sts.stored.judge.read(left, right)
+    assert np.column_stack(verdicts) == pytest.approx(np.array(answers), abs=0.01)
+    assert sts.stored.judge.join(np.full(3, 2.0), verdicts) == pytest.approx(joined, abs=0.05)
+    assert len(sts.relations(left, right)) == 3
+
+
 def test_each_kind_has_a_sample_of_its_present_version():
     def formats(manifest):
         yield manifest["kind"], manifest["version"]

@@ -18,7 +18,8 @@ from .vocabulary import Pieces
 
 GATE = 1.0
 MERGED_NEAR_MISSES = 0.05
-COSINE_SHARE = 0.4  # of the likeness; the rest is the grade that the cross-encoder taught
+LEAST_SAME = 0.4  # the threshold is never lower, however few near misses would pass
+COSINE_SHARE = 0.25  # of the likeness; the rest is the grade that the cross-encoder taught
 
 
 def with_one_likeness(network: Network) -> Network:
@@ -49,7 +50,7 @@ def _least_same(judge: Judge, rows: Sequence[EverydayRow]) -> float:
     """Return the threshold on `same` that few of these rows' near misses reach."""
     missed = [row for row in rows if row.different]
     same = judge.read([row.text for row in missed], [row.different for row in missed]).same
-    return round(max(float(np.quantile(same, 1 - MERGED_NEAR_MISSES)), 0.5), 3)
+    return round(max(float(np.quantile(same, 1 - MERGED_NEAR_MISSES)), LEAST_SAME), 3)
 
 
 def _grade_weights(judge: Judge, graded: Pairs, fast: Model) -> list[float]:
