@@ -27,7 +27,7 @@ from spacy_sts.training.judge import recipe, sources
 
 os.environ["SPACY_STS_THREADS"] = "1"
 args = arguments(
-    __doc__, parts="verdicts,graded,nearest,speed,memory", cases=Path("tests/cases"), draws=5
+    __doc__, parts="verdicts,graded,nearest,speed,memory", cases=Path("tests/components"), draws=5
 )
 PIPELINES = {name: spacy.blank("en") for name in ("fast", "judged")}
 fast = PIPELINES["fast"].add_pipe("sts", config={"fast": True})
@@ -40,13 +40,14 @@ def compare(what, figure, **target):
     report(f"{what} (fast: {figure(fast):.1f})", figure(judged), **target)
 
 
-def columns(file, **options):
+def columns(file, names, **options):
     with file.open(encoding="utf8", newline="") as lines:
-        return [list(column) for column in zip(*list(csv.reader(lines, **options))[1:])]
+        rows = list(csv.DictReader(lines, **options))
+    return [[row[name] for row in rows] for name in names.split()]
 
 
-def cases(name):
-    return columns(args.cases / name, delimiter="\t", quoting=csv.QUOTE_NONE)
+def cases(file, names):
+    return columns(args.cases / file, names, delimiter="\t", quoting=csv.QUOTE_NONE)
 
 
 def merged(left, right, sts):
@@ -71,7 +72,7 @@ def captions(sts):
 
 
 def verdicts():
-    texts, same, different = cases("rewordings.tsv")
+    texts, same, different = cases("rewordings.tsv", "text same different")
     compare("Rewordings from 4.0 up, %", partial(merged, texts, same), at_least=80)
     compare("Their near misses from 4.0 up, %", partial(merged, texts, different), at_most=5)
     _, rows = recipe.split_everyday(sources.everyday_rows(Path("assets/everyday")))
@@ -79,12 +80,12 @@ def verdicts():
         pairs = [(row.text, getattr(row, column)) for row in rows if getattr(row, column)]
         shares = (f"{merged(*map(list, zip(*pairs)), sts):.1f}" for sts in (fast, judged))
         print(f"Held-out everyday rows, '{column}' from 4.0 up, % (fast, judged):", *shares)
-    expected, left, right = cases("relations.tsv")
+    expected, left, right = cases("relations.tsv", "relation left right")
     agree = np.array(judged.relations(left, right)) == expected
     report("Right relations, %", 100 * agree.mean(), at_least=85)
     paws = map(list, zip(*sources.paws(args.gold, held_out=True)))
     compare("ROC area on held-out PAWS", partial(roc_area, *paws), at_least=88)
-    quora = columns(args.gold / "quora" / "pairs.csv")
+    quora = columns(args.gold / "quora" / "pairs.csv", "question1 question2 label")
     compare("ROC area on Quora", partial(roc_area, *quora), at_least=86)
     shares = {id(sts): captions(sts) for sts in (fast, judged)}
     compare("SugarCrepe++: the paraphrase wins, %", lambda sts: shares[id(sts)][0], at_least=95)
