@@ -71,6 +71,12 @@ class WholeCase(Case):
     def is_harmless(self) -> bool:
         return self.may_earn and not (self.facts or self.doubts or any(self.demands))
 
+    def differs_only_in(self, findings: list[Finding]) -> bool:
+        """Whether these findings hold every content word that only one text has."""
+        found = {(finding.text.side, finding.position) for finding in findings}
+        texts = self.differences.left, self.differences.right
+        return all((text.side, i) in found for text in texts for i in text.changed & text.content)
+
     def _conflicts(self) -> list[Conflict]:
         return [
             Conflict(kind, text.side, *text.text.places[i][1:])

@@ -33,7 +33,8 @@ def ask_judge(judge: Judge, cases: Sequence[WholeCase]) -> list[WholeCase]:
     scores = judge.join(np.array([case.estimate for case in read]), verdicts).tolist()
     for k, (case, score) in enumerate(zip(read, scores)):
         case.verdicts = Verdicts(*(column[k : k + 1] for column in verdicts))
-        if case.facts or (score < SAME and verdicts.contradiction[k] >= _LIKELY):
+        is_borne_out = verdicts.contradiction[k] >= _LIKELY or case.differs_only_in(case.doubts)
+        if case.facts or (score < SAME and is_borne_out):
             case.facts += case.doubts
         else:
             case.facts = _unread(judge, case)

@@ -51,11 +51,10 @@ def _exclude_each_other(case: WholeCase, verdicts: Verdicts, found: str) -> bool
     if found != "different" or verdicts.same[0] + verdicts.contradiction[0] >= _CONCEIVABLE:
         return True
     # "Room 5 is free" and "Room 6 is free" are about two things. A measure or a date names none.
-    marked = {(fact.text.side, fact.position) for fact in facts}
-    texts = case.differences.left, case.differences.right
-    is_plain = all((t.side, i) in marked for t in texts for i in t.changed & t.content)
     is_measure = any(f.kind in ("unit", "date") or f.text.has(f.position + 1, UNIT) for f in facts)
-    return is_plain and is_measure and not any("?" in text for text in case.texts)
+    return (
+        case.differs_only_in(facts) and is_measure and not any("?" in text for text in case.texts)
+    )
 
 
 def _combined(relations: Iterable[str]) -> str:

@@ -355,6 +355,8 @@ def _is_sure(finding: Finding, differences: Differences, is_plain: bool) -> bool
     """is_plain: whether the findings are all that differs."""
     kind, text, i, is_doubtful = finding
     other = differences.right if text is differences.left else differences.left
+    partner = text.tokens[i].partner
+    is_lookalike = is_plain and partner >= 0 and is_slip(text, other, i, partner)
     match kind:
         case "number" | "date" | "operator" | "condition" | "colour":
             return True
@@ -363,14 +365,13 @@ def _is_sure(finding: Finding, differences: Differences, is_plain: bool) -> bool
         case "code":
             return is_plain or not text.has(i, flag.LETTER)
         case "name":
-            partner = text.tokens[i].partner
-            is_lookalike = is_plain and partner >= 0 and is_slip(text, other, i, partner)
             return (
                 is_lookalike or text.is_name(i) or (text.is_unknown(i) and other.has_unknown_change)
             )
         case "unknown":
             is_foreign = not _LATIN.fullmatch(text.words[i]) or text.is_foreign
-            return is_foreign or (is_plain and (other.has_unknown_change or not other.changed))
+            faces_no_word = other.has_unknown_change or not other.changed
+            return is_foreign or is_lookalike or (is_plain and faces_no_word)
         case "negation":
             return is_plain and (text.negations != other.negations or not differences.regions)
         case "antonym":
