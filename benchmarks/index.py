@@ -16,7 +16,7 @@ examples, questions = banking77(args.gold)
 rng = random.Random(0)
 queries = rng.sample(questions.texts, args.queries)
 nlp = spacy.blank("en")
-sts = nlp.add_pipe("sts")
+sts = nlp.add_pipe("sts", config={"fast": True})
 
 
 def ids():

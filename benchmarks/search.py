@@ -1,4 +1,4 @@
-"""Recall and speed at 100,000 distinct sentences of the open corpus, and growth to a million."""
+"""The fast stage on 100,000 sentences of the open corpus: recall, speed, and growth to a million."""
 
 import random
 import resource
@@ -21,7 +21,7 @@ corpus = [
 ]
 texts = rng.sample(corpus, 100_000)
 nlp = spacy.blank("en")
-nlp.add_pipe("sts")
+nlp.add_pipe("sts", config={"fast": True})
 find_duplicates(nlp, texts[:1000])  # loads the kernels
 
 
@@ -30,7 +30,7 @@ def speed():
     minilm = timed(peers.minilm(), sample)[1] * len(texts) / len(sample)
     for function in (group_duplicates, find_duplicates):
         fresh = spacy.blank("en")
-        fresh.add_pipe("sts")
+        fresh.add_pipe("sts", config={"fast": True})
         seconds = timed(function, fresh, texts)[1]
         report(
             f"MiniLM's encoding / {function.__name__} ({seconds:.0f} s)",

@@ -22,7 +22,7 @@ Record = tuple[str, ...]
 
 # By default, a text whose best candidate scores less stays unmatched. Chosen on the training pairs
 # of the STS Benchmark and on Quora (benchmarks/strangers.py --split dev).
-LEAST_SCORE = 2.5
+LEAST_SCORE = 2.75
 
 # Lists with up to this many pairs of words have every pair of texts scored, in about a second.
 _EXHAUSTIVE_WORD_PAIRS = 10_000_000
