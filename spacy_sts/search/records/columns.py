@@ -19,8 +19,9 @@ from .words import split_cells
 _LINKED_WORDS = 100
 # One call links about so many pairs of words. A pair of cells costs as much as a few more.
 _BATCH_WORD_PAIRS, _PAIR_OVERHEAD = 1_000_000, 100
-# Under these log-odds, a cosine of vectors stands in for `sts`, which takes most of the time.
-_HOPELESS = -6.0
+# `sts` is slow, so a cosine of vectors stands in for it in a pair whose log-odds are under the
+# first of these, or the second behind those of its left cell's best pair.
+_HOPELESS, _FAR_BEHIND = -6.0, 4.0
 _BIAS, _SPELLING, _MEANING = map(FEATURES.index, ("bias", "spelling", "meaning"))
 
 
@@ -61,6 +62,10 @@ class Column:
                 features[rows, FEATURES.index(name)] = values
 
         thread_map(fill, slices(word_pairs[with_words] + _PAIR_OVERHEAD, _BATCH_WORD_PAIRS))
-        rows = np.flatnonzero(features @ weights_of(self._model) > _HOPELESS)
+        log_odds = features @ weights_of(self._model)
+        lefts, owners = np.unique(a, return_inverse=True)
+        cut_offs = np.full(len(lefts), _HOPELESS)
+        np.maximum.at(cut_offs, owners, log_odds - _FAR_BEHIND)
+        rows = np.flatnonzero(log_odds > cut_offs[owners])
         features[rows, _MEANING] = self._model.estimate(self.batch, a[rows], b[rows]) / 5
         return features
