@@ -9,6 +9,7 @@ from typer import Option
 
 from ..components.pipelines import model_of
 from ..components.texts import check_choice
+from ..scorer.model import Model
 from ..scorer.policy.scale import NEAR_COPY
 from ..search.grouping import Grouping, group
 from ..search.ignoring import compile_patterns
@@ -41,7 +42,12 @@ def _in_table_order(grouping: Grouping, order: np.ndarray) -> Grouping:
 
 
 def _review(
-    originals: list[str], texts: list[str], grouping: Grouping, min_score: float, ignoring: bool
+    model: Model,
+    originals: list[str],
+    texts: list[str],
+    grouping: Grouping,
+    min_score: float,
+    ignoring: bool,
 ) -> Table:
     """List every merge of two different strings and the nearest misses, the closest calls first.
 
@@ -54,16 +60,21 @@ def _review(
         if kept >= 0 and originals[kept] != originals[row]:
             first_rows.setdefault((originals[kept], originals[row]), row)
     ranked = sorted(first_rows.values(), key=lambda row: abs(scores[row] - min_score))
-    misses = set([row for row in ranked if not merged[row]][:_REVIEWED_MISSES])
+    misses = [row for row in ranked if not merged[row]][:_REVIEWED_MISSES]
+    if misses:  # the judge has not read them all
+        batch = model.read([texts[row] for miss in misses for row in (nearest[miss], miss)])
+        firsts = np.arange(0, 2 * len(misses), 2)
+        for row, score in zip(misses, model.score(batch, firsts, firsts + 1).tolist()):
+            scores[row] = score
+    listed = [row for row in ranked if merged[row]] + misses
 
     columns = ["text1", "text2", "label", "score", "merged", "row1", "row2"]
     cells = []
-    for row in ranked:
-        if merged[row] or row in misses:
-            kept, score = nearest[row], round(scores[row], SCORE_DECIMALS)
-            outcome = "yes" if merged[row] else "no"
-            cells.append([texts[kept], texts[row], None, score, outcome, kept + 1, row + 1])
-            cells[-1] += [originals[kept], originals[row]] if ignoring else []
+    for row in sorted(listed, key=lambda row: abs(scores[row] - min_score)):
+        kept, score = nearest[row], round(scores[row], SCORE_DECIMALS)
+        outcome = "yes" if merged[row] else "no"
+        cells.append([texts[kept], texts[row], None, score, outcome, kept + 1, row + 1])
+        cells[-1] += [originals[kept], originals[row]] if ignoring else []
     return Table("review", columns + (["original1", "original2"] if ignoring else []), cells, [])
 
 
@@ -104,7 +115,7 @@ def dedupe(
         "score": [score if own else None for score, own in zip(scores, texts)],
     }
     if review:
-        output.write(_review(originals, texts, grouping, min_score, bool(patterns)), review)
+        output.write(_review(scorer, originals, texts, grouping, min_score, bool(patterns)), review)
     output.write(table.extended(added))
     note(f"{rows(len(texts))}: {len(numbers):,} to keep, {len(texts) - len(numbers):,} to drop.")
     if count := np.count_nonzero(grouping.near_copies):

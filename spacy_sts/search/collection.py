@@ -23,7 +23,7 @@ class StoredIndex(StoredModel):
     """An index as it is saved. Its one part is the `scorer`.
 
     Version 1 also held the texts' words, and had no metadata, `next_id` or `reading`.
-    Version 2 had no `ignore`.
+    Version 2 had no `ignore` or `filtered_fields`.
     """
 
     kind = "index"
@@ -99,6 +99,7 @@ class Collection(TextSearch):
         """Mark these distinct rows as removed."""
         self._is_present.rows[list(rows)] = False
         self.removed_count += len(rows)
+        self.metadata.former_names.update(name for row in rows for name in self.metadata[row])
         is_present = self._is_present.rows
         for id_ in {self.ids[row] for row in rows}:
             if left := [row for row in self.rows_of.pop(id_) if is_present[row]]:
@@ -115,6 +116,8 @@ class Collection(TextSearch):
             [self.ids[row] for row in rows], [self.metadata.serialized[row] for row in rows]
         )
         copy.next_id = self.next_id
+        copy.metadata.former_names = self.metadata.former_names
+        copy.metadata.filtered_names = self.metadata.filtered_names
         return copy
 
     def to_stored(self) -> StoredIndex:
@@ -131,6 +134,7 @@ class Collection(TextSearch):
             "lang": self.model.lang,
             "encoder": self.model.encoder,
             "ignore": self.ignore,
+            "filtered_fields": sorted(self.metadata.filtered_names),
             "next_id": self.next_id,
             "reading": READING,
         }
@@ -147,6 +151,7 @@ class Collection(TextSearch):
             unpack_strings("metadata", arrays) if has_metadata else [NO_METADATA] * len(texts)
         )
         collection._append_fields(json.loads(arrays["ids"].tobytes()), metadata)
+        collection.metadata.filtered_names = set(meta.get("filtered_fields", ()))
         collection.next_id = meta.get("next_id", collection.next_id)
         collection.encoded = Growing(arrays["encoded"])
         if meta.get("reading") == READING:

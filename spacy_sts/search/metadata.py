@@ -147,6 +147,10 @@ class Metadata:
     def __init__(self) -> None:
         self.serialized: list[str] = []
         self._fields: dict[str, _Field] = {}
+        # A filter may still name the fields of removed rows. Only the names that a filter has used
+        # are saved, since the others could tell of a removed text.
+        self.former_names: set[str] = set()
+        self.filtered_names: set[str] = set()
 
     def __getitem__(self, row: int) -> dict[str, Any]:
         return json.loads(self.serialized[row])
@@ -160,7 +164,7 @@ class Metadata:
     def passing(self, where: Filter, is_present: np.ndarray) -> np.ndarray:
         """Return (rows,) booleans: whether each is present and meets every condition.
 
-        A condition that none of the present rows could meet is an error, unless there are none.
+        A field that no row ever had is an error, and so is a wrong type, unless no row is present.
         """
         passing = is_present.copy()
         for name, condition in where.items() if is_present.any() else ():
@@ -170,8 +174,9 @@ class Metadata:
                 field.extend(self.serialized, 0)
             rows, types, _ = field.entries.rows.T
             held = np.flatnonzero(np.bincount(types[is_present[rows]])).tolist()
-            if not held:
+            if not (held or name in self.former_names or name in self.filtered_names):
                 raise self._unknown_field(name, is_present)
+            self.filtered_names.add(name)
             self._fields[name] = field  # only when it is whole, since other searches may be running
             _check_types(name, condition, held)
             meets = np.zeros_like(passing)

@@ -180,3 +180,15 @@ def test_match_gives_relations(command):
     Path("r.csv").write_text("text\nIt rains.\nA man is eating an apple.\n")
     ran = command("match", "l.csv", "r.csv", "--relation")
     assert column(ran, "relation") == ["more", "", "same"]
+
+
+def test_the_review_of_duplicates_has_the_scores_that_score_gives(command):
+    Path("t.csv").write_text(
+        "text\nThe shop opens at 9.\nThe shop opens at 10.\nThe store is shut.\n"
+    )
+    command("dedupe", "t.csv", "--review", "r.csv")
+    review = rows(Path("r.csv").read_text())
+    Path("p.csv").write_text(
+        "text1,text2\n" + "".join(f"{r['text1']},{r['text2']}\n" for r in review)
+    )
+    assert review and [row["score"] for row in review] == column(command("score", "p.csv"), "score")

@@ -218,6 +218,16 @@ def test_a_filter_that_cannot_match_names_the_near_one(sts):
     assert index.search("a dog", where={"tags": "new"}) == [] and len(index) == 2
 
 
+def test_a_field_stays_known_after_its_last_text_is_gone(sts, tmp_path):
+    index = Index(sts)
+    index.add(TEXTS[:3], metadata=[{"vip": True}, {"day": 1}, {}])
+    index.remove([1])
+    assert [index.remove(where={"vip": True}) for _ in range(2)] == [1, 0]
+    assert index.search(TEXTS[0], where={"day": 1}) == []
+    index.to_disk(tmp_path)
+    assert Index(sts).from_disk(tmp_path).remove(where={"vip": True}) == 0
+
+
 def test_ranges_follow_the_edits(sts):
     rng, index, days = random.Random(0), Index(sts), {}
     tests = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
