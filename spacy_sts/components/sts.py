@@ -35,7 +35,7 @@ _FIRST, _SECOND = np.array([0]), np.array([1])
 
 def _component_of(text: Text, other: str | Text) -> "Similarity":
     """Return the component that scores two texts. A string goes with the Doc or Span."""
-    return Similarity.of(text) if isinstance(other, str) else Similarity.of(text, other)
+    return Similarity.of(text, other) if isinstance(other, Text) else Similarity.of(text)
 
 
 def sts(text: Text, other: str | Text) -> float:

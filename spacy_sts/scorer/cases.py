@@ -7,9 +7,11 @@ from .conflicts.kinds import WEAK
 from .judge.joining import Verdicts
 from .policy.differences import Differences
 from .policy.earning import demands
-from .policy.harmless import differ_by_slips
+from .policy.harmless import differ_by_slips, is_slip
 from .policy.rules import Finding, changed_facts
 from .policy.sentences import Passage
+
+_LEAST_RELATED = 1.5  # the estimate of two versions of one sentence
 
 
 class Conflict(NamedTuple):
@@ -71,6 +73,13 @@ class WholeCase(Case):
     def is_harmless(self) -> bool:
         return self.may_earn and not (self.facts or self.doubts or any(self.demands))
 
+    @property
+    def replaces_one_word(self) -> bool:
+        """Whether each text has one content word that the other lacks, and they are in one place."""
+        sites = [site for site in self.differences.sites if site[0].content and site[1].content]
+        texts = self.differences.left, self.differences.right
+        return bool(sites) and all(len(text.changed & text.content) == 1 for text in texts)
+
     def differs_only_in(self, findings: list[Finding]) -> bool:
         """Whether these findings hold every content word that only one text has."""
         found = {(finding.text.side, finding.position) for finding in findings}
@@ -84,8 +93,17 @@ class WholeCase(Case):
         ]
 
     def has_changed_fact(self) -> bool:
-        """Whether it surely has one. A name with a letter missing may be a typo."""
-        return not self.is_slip and any(fact.kind not in WEAK for fact in self.facts)
+        """Whether it surely has one. An unknown word, or a name a letter short, may be a typo."""
+        return not self.is_slip and not all(map(self._may_be_no_fact, self.facts))
+
+    def _may_be_no_fact(self, fact: Finding) -> bool:
+        kind, text, i, _ = fact
+        other, j = (
+            (self.differences.right, self.differences.left)[text.side],
+            text.tokens[i].partner,
+        )
+        is_mistyped = kind == "name" and j >= 0 and is_slip(text, other, i, j)
+        return kind in WEAK or kind == "unknown" or is_mistyped
 
 
 class CutCase(Case):
@@ -112,4 +130,8 @@ class CutCase(Case):
         return found
 
     def has_changed_fact(self) -> bool:
-        return any(part and part.has_changed_fact() for part in self.parts)
+        # Where sentences come and go, two that meet in one place may be unrelated.
+        least = _LEAST_RELATED if self.has_addition else 0
+        return any(
+            part and part.estimate >= least and part.has_changed_fact() for part in self.parts
+        )

@@ -16,6 +16,8 @@ _LIKELY = 0.5
 # A core is a fragment, which the judge finds less alike than the sentences that it comes from.
 # Chosen on held-out rows of assets/everyday and on the training pairs of PAWS.
 _LEAST_SAME_OF_CORES = 0.35
+# Where one word is all that differs, the judge takes related things for one unless it is sure.
+_LEAST_SAME_OF_ONE_WORD = 0.9
 _MOST_PIECES = 2  # the judge has not learned a word that it must spell with more
 
 
@@ -38,7 +40,8 @@ def ask_judge(judge: Judge, cases: Sequence[WholeCase]) -> list[WholeCase]:
             case.facts += case.doubts
         else:
             case.facts = _unread(judge, case)
-        case.score = held_back(score) if case.facts and score >= SAME else score
+        is_unsure = case.replaces_one_word and verdicts.same[k] < _LEAST_SAME_OF_ONE_WORD
+        case.score = held_back(score) if score >= SAME and (case.facts or is_unsure) else score
     _check_cores(judge, [case for case in read if case.score >= SAME])
     return [case for case, fit in zip(cases, fits) if not fit]
 

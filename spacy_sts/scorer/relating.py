@@ -10,7 +10,7 @@ from .judge.model import Judge
 from .judging import texts_to_judge
 from .policy.scale import SAME
 from .policy.sentences import split_sentences
-from .words import UNIT
+from .words import MODAL, UNIT
 
 _TURNED = {"more": "less", "less": "more"}
 # Facts of which only one can hold, where two texts otherwise say the same.
@@ -40,7 +40,16 @@ def _relate(judge: Judge, case: Case) -> str:
         return _by_sentences(judge, left, right)
     verdicts = case.verdicts or judge.read([left], [right])
     (found,) = relation(verdicts)
+    if found in _TURNED and _is_hedged(case):
+        return "different"
     return "contradicts" if _exclude_each_other(case, verdicts, found) else found
+
+
+def _is_hedged(case: WholeCase) -> bool:
+    """Whether one text adds an alternative, which says no more: "in Paris or Lyon"."""
+    alternatives = (fact.text for fact in case.facts if fact.text.words[fact.position] == "or")
+    # What is allowed grows with each alternative.
+    return any(not any(text.has(i, MODAL) for i in range(len(text))) for text in alternatives)
 
 
 def _exclude_each_other(case: WholeCase, verdicts: Verdicts, found: str) -> bool:

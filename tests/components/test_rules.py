@@ -97,7 +97,7 @@ def test_empty_batches(pipeline, kind):
 def test_wrong_arguments_are_explained(pipeline, kind):
     component, doc = pipeline.get_pipe(kind.factories[-1]), pipeline("A dog.")
     no_text = doc[0] if kind.factories[-1] == "sts" else "A cat."  # `sts` takes a string
-    with pytest.raises(TypeError, match="nlp\\(text\\)"):
+    with pytest.raises(TypeError, match="pass a token as"):
         getattr(doc._, kind.calls[0][0])(no_text)
     with pytest.raises(TypeError, match="in a list"):
         component.pairs(doc, doc)

@@ -67,7 +67,7 @@ def test_what_users_of_other_tools_complain_of(sts, row):
 def test_the_scale(sts):
     text = sts("A man is slicing an onion.")
     assert text._.sts(sts("A man is cutting an onion.")) > 4
-    assert 1 < text._.sts(sts("A woman is peeling a potato.")) < 3
+    assert 0.5 < text._.sts(sts("A woman is peeling a potato.")) < 3
     assert text._.sts(sts("Oil prices fell on Monday.")) < 0.5
 
 

@@ -185,6 +185,10 @@ RULES = Rules(
     waivable_duties=words("need needs required obliged obligated"),
     value_prepositions=groups("by of|to until|from|off"),
     range_words=words("to through thru till until"),
+    denying_quantifiers=words("few little"),
+    bounds=groups(
+        "least over above exceeding minimum more|up most under below within maximum less fewer"
+    ),
     limiters=words(
         """almost nearly only solely exclusively partly partially usually sometimes occasionally
         rarely seldom barely hardly scarcely mostly probably possibly maybe perhaps"""

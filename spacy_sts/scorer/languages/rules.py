@@ -170,6 +170,8 @@ class Rules:
     waivable_duties: Sequence[str] = ()  # modals whose negation forbids nothing: "need not"
     value_prepositions: Sequence[str] = ()  # in groups, by what they say of a value: "rose by 5"
     range_words: Sequence[str] = ()  # those that a dash between two values stands for: "to"
+    denying_quantifiers: Sequence[str] = ()  # those that deny unless they have an article: "few"
+    bounds: Sequence[str] = ()  # the words before a number that make it a least, and a most
     limiters: Sequence[str] = ()  # quantifiers that change a fact by being added: "almost"
     inner_courtesies: Sequence[str] = ()  # those that may stand inside a sentence: "please"
     capitalises_nouns: bool = False  # so that a capital does not tell a name

@@ -35,6 +35,17 @@ class Stretch(NamedTuple):
     def spans(self, i: int) -> bool:
         return self.before < i < self.after
 
+    def runs(self, positions: list[int]) -> list[list[int]]:
+        """Cut some of its linked words into the runs that follow each other in the other text too."""
+        partners = [self.text.tokens[i].partner for i in positions]
+        ranks = {j: rank for rank, j in enumerate(sorted(partners))}
+        runs = [positions[:1]]
+        for i, (last, j) in zip(positions[1:], pairwise(partners)):
+            if ranks[j] != ranks[last] + 1:
+                runs.append([])
+            runs[-1].append(i)
+        return runs
+
     @property
     def telling(self) -> list[int]:
         """The positions of its words that are no fillers, such as articles."""

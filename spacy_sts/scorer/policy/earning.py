@@ -4,7 +4,6 @@ Each region where they differ is harmless, or cannot be earned, or is put to the
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from .. import words as flag
@@ -22,6 +21,7 @@ from .wording import Wording
 _FRAME = ("hotel", "taxi")
 _LONGEST_FRAMED = 3
 PASS_MARK = 4.15
+_LONGEST_ITEM = 3  # words; longer items of a list are clauses, whose order may matter
 _VALUE = flag.NUMBER | flag.DATE | flag.TIME
 
 
@@ -64,7 +64,9 @@ def _is_harmless(region: Place) -> bool:
         for own, other in (region, region[::-1])
         for i in own.telling
     ):
-        return _is_reordered_list(left) or _is_fronted(left, right) or _is_fronted(right, left)
+        return (
+            _is_reordered_list(left, right) or _is_fronted(left, right) or _is_fronted(right, left)
+        )
     rules = _is_spelt_range, _is_plain_passive
     return any(rule(left, right) or rule(right, left) for rule in rules)
 
@@ -78,33 +80,30 @@ def _is_spelt_range(own: Stretch, other: Stretch) -> bool:
     return is_dash and text.words[own.positions[0]] in text.lists.range_words
 
 
-def _runs(stretch: Stretch, positions: list[int]) -> list[list[int]]:
-    """Cut some shared words into the runs that follow each other in the other text too."""
-    ranks = {
-        j: rank for rank, j in enumerate(sorted(stretch.text.tokens[i].partner for i in positions))
-    }
-    runs = [positions[:1]]
-    for last, i in pairwise(positions):
-        if ranks[stretch.text.tokens[i].partner] != ranks[stretch.text.tokens[last].partner] + 1:
-            runs.append([])
-        runs[-1].append(i)
-    return runs
+def _is_reordered_list(left: Stretch, right: Stretch) -> bool:
+    """Whether only the order of a list differs: "Tom, Ann and Jim" and "Jim, Tom and Ann"."""
+    text, items = left.text, _items(left)
+    partners = [[text.tokens[i].partner for i in item] for item in items]
+    near = range(left.before + 1, left.after + _LONGEST_ITEM)
+    is_list = len(items) > 1 and any(map(text.is_coordinator, near))
+    return is_list and max(map(len, items)) <= _LONGEST_ITEM and sorted(partners) == _items(right)
 
 
-def _is_reordered_list(stretch: Stretch) -> bool:
-    """Whether only the order of a list differs: "Tom and Jim" and "Jim and Tom"."""
-    text, runs = stretch.text, _runs(stretch, stretch.telling)
-    if len(runs) != 3 or len(runs[1]) != 1:
-        return False
-    (first, *_), (middle,), (last, *_) = runs
-    is_turned = text.tokens[first].partner > text.tokens[middle].partner > text.tokens[last].partner
-    joins = text.has(middle, flag.SYMMETRIC) and text.has(middle, flag.CONJUNCTION)
-    return is_turned and joins and not text.has(middle, flag.PREPOSITION)
+def _items(stretch: Stretch) -> list[list[int]]:
+    """Cut a stretch at its commas and its "and" or "or"."""
+    text = stretch.text
+    items: list[list[int]] = [[]]
+    for i in stretch.positions:
+        if text.is_coordinator(i) or "," in text.text.before(i):
+            items.append([])
+        if not text.is_coordinator(i) and text.words[i] not in text.lists.fillers:
+            items[-1].append(i)
+    return [item for item in items if item]
 
 
 def _is_fronted(own: Stretch, other: Stretch) -> bool:
     """Whether only the place of a phrase differs: "In May, it closed" and "It closed in May"."""
-    text, runs = own.text, _runs(own, own.telling)
+    text, runs = own.text, own.runs(own.telling)
     is_whole = own.before < 0 and own.after == len(text)
     return is_whole and len(runs) == 2 and text.has(runs[0][0], flag.PREPOSITION)
 
@@ -131,7 +130,7 @@ def _is_plain_passive(own: Stretch, other: Stretch) -> bool:
         s.text.has(i, flag.MODAL) and not s.text.is_kept(i) for s in groups for i in s.positions
     )
     in_one_tense = not tenses(groups[0]).isdisjoint(tenses(groups[1]))
-    return in_one_tense and not has_modal and len(_runs(own, rests[0])) == 2
+    return in_one_tense and not has_modal and len(own.runs(rests[0])) == 2
 
 
 def _with_auxiliaries(stretch: Stretch, verb: int) -> Stretch:
@@ -174,7 +173,7 @@ def _misplaced(stretch: Stretch) -> Iterator[Finding]:
     """Yield the words that have changed places, unless a phrase took its role with it."""
     text = stretch.text
     kept = [i for i in stretch.telling if text.is_kept(i)]
-    runs = _runs(stretch, kept)
+    runs = stretch.runs(kept)
     is_movable = (
         text.has(run[0], flag.PREPOSITION | flag.DATE) or all(map(text.is_adverb, run))
         for run in runs

@@ -12,6 +12,7 @@ from ..text.accents import typings, unaccented
 from .wording import Wording
 
 _COMMON = 0.1  # the frequency of a word that is used once in three million
+_FAR_RARER = 0.3  # the difference in frequency of a word that is used a twentieth as often
 _SHORTEST_TYPO = 5  # a shorter word is often one letter from another by chance
 _ACCENT_REACH = 8  # words that a greeting may shift one text by
 _VALUE = flag.NUMBER | flag.QUANTITY | flag.TIME | flag.DATE | flag.UNIT | flag.CODE | flag.LETTER
@@ -23,7 +24,7 @@ def idle_words(own: Wording, other: Wording) -> set[int]:
     idle |= _differing_in_accents(own, other)
     words, lists, end = own.words, own.lists, 0
     for start in [i for i, word in enumerate(words) if word in lists.courtesy_words]:
-        if start < end:
+        if start < end or (own.is_kept(start) and words[start] in lists.inner_courtesies):
             continue
         end = lists.courtesy_end(words, start)
         run = range(start, end)
@@ -130,7 +131,10 @@ def is_typo(own: Wording, other: Wording, i: int, j: int) -> bool:
         return False
     if own.tokens[i].conflict == ANTONYM:  # "afebrile" and "febrile"
         return False
-    is_no_word = own.is_unknown(i) and not own.has(i, flag.LOOKALIKE | flag.CODE)
-    if not (own.is_misspelt(i) or (is_no_word and len(other.words[j]) >= _SHORTEST_TYPO)):
+    is_swap = sorted(own.words[i]) == sorted(other.words[j])
+    is_rarer = other.frequency(j) - own.frequency(i) >= _FAR_RARER
+    is_no_word = own.is_in_no_dictionary(i) and (own.is_unknown(i) or is_rarer)
+    is_likely = is_swap or len(other.words[j]) >= _SHORTEST_TYPO
+    if not (own.is_misspelt(i) or (is_no_word and is_likely)):
         return False
     return other.frequency(j) >= _COMMON and not (own.is_name(i) or other.is_name(j))

@@ -86,10 +86,36 @@ def _quantifiers(differences: Differences) -> Findings:
     """Another quantifier, as "usually" for "always", or an "almost" that only one text has."""
     yield from _replaced("quantifier", differences, lambda text: text.lists.quantifiers)
     for own, other in differences.sites_both_ways():
+        following = own.text.words[own.after : own.after + 1]
+        has_article = len(own.positions) == 1 and not (own.telling or other.positions)
+        if has_article and own.text.lists.denying_quantifiers.intersection(following):
+            yield from (Finding("quantifier", s.text, s.after) for s in (own, other))
         if len(own.telling) == 1 and not other.telling:
             text, (i,) = own.text, own.telling
             if text.words[i] in text.lists.limiters and not text.is_kept(i):
                 yield Finding("quantifier", text, i)
+
+
+def _bounds(differences: Differences) -> Findings:
+    """One number as a most and as a least: "up to 25" and "at least 25"."""
+    for own, other in differences.both_ways():
+        for i in (i for i in own.shared if own.has(i, flag.NUMBER)):
+            mine, theirs = _bound(own, i), _bound(other, own.tokens[i].partner)
+            if mine and theirs and mine[1] != theirs[1]:
+                yield Finding("operator", own, mine[0])
+
+
+def _bound(text: Wording, i: int) -> tuple[int, bool] | None:
+    """Return the word that makes number i a bound, and whether it is a most."""
+    for k in (i - 1, i - 2):
+        if (
+            k >= 0
+            and text.words[k] in text.lists.bounds
+            and (k == i - 1 or not text.is_content(i - 1))
+        ):
+            is_denied = any(text.has(n, flag.NEGATION) for n in range(k - 5, k))
+            return k, bool(text.lists.bounds[text.words[k]]) != is_denied
+    return None
 
 
 def _added_modals(differences: Differences) -> Findings:
@@ -139,7 +165,7 @@ def _list_items(differences: Differences) -> Findings:
         if other.telling or text.changed.isdisjoint(own.telling):
             continue
         near = range(own.before, own.after + 1)
-        joints = [i for i in near if text.has(i, flag.CONJUNCTION) and text.has(i, flag.SYMMETRIC)]
+        joints = list(filter(text.is_coordinator, near))
         items = [i for i in own.telling if i not in joints and not text.is_auxiliary(i)]
         is_item = any(i in own.positions for i in joints) or (
             bool(joints) and "," in text.text.before(own.positions[0])
@@ -244,6 +270,7 @@ def _roles(differences: Differences) -> Findings:
     for own, other in differences.both_ways():
         passive = find_passive(own, other)
         if passive and not passive.keeps_roles:
+            yield Finding("role", own, passive.by)
             for i in (passive.subject, passive.agent):
                 yield Finding("role", own, i)
                 yield Finding("role", other, own.tokens[i].partner)
@@ -251,10 +278,20 @@ def _roles(differences: Differences) -> Findings:
 
 def _exchanges(differences: Differences) -> Findings:
     """Two phrases that have changed places around something other than "and" or its like."""
-    for text, _, _, positions in chain.from_iterable(differences.regions):
-        moved = [i for i in positions if text.tokens[i].transposed]
-        if moved and not any(text.has(i, flag.SYMMETRIC | flag.PREPOSITION) for i in positions):
-            yield from (Finding("role", text, i, is_doubtful=True) for i in moved)
+    for region in differences.regions:
+        if any(stretch.text.changed.intersection(stretch.telling) for stretch in region):
+            continue
+        for stretch in region:
+            text = stretch.text
+            runs = stretch.runs([i for i in stretch.telling if text.tokens[i].partner >= 0])
+            if len(runs) != 3 or any(text.has(run[0], flag.PREPOSITION) for run in runs[::2]):
+                continue
+            first, middle, last = (text.tokens[run[0]].partner for run in runs)
+            is_listed = "," in text.text.before(runs[1][0]) or any(
+                text.has(i, flag.SYMMETRIC) for i in stretch.positions
+            )
+            if first > middle > last and not is_listed:
+                yield from (Finding("role", text, i, is_doubtful=True) for i in runs[0] + runs[2])
 
 
 def _arguments(differences: Differences) -> Findings:
@@ -283,7 +320,7 @@ def _unknown_words(differences: Differences) -> Findings:
     """A difference that the model cannot read: another script or language, or a made-up word."""
     for own, _ in differences.both_ways():
         for i in own.unshared:
-            if own.is_foreign or (own.is_unknown(i) and not _LATIN.fullmatch(own.words[i])):
+            if _is_unreadable(own, i):
                 yield Finding("unknown", own, i)
     for site, _ in differences.sites_both_ways():
         text = site.text
@@ -291,11 +328,17 @@ def _unknown_words(differences: Differences) -> Findings:
         yield from (Finding("unknown", text, i) for i in unknown)
 
 
+def _is_unreadable(text: Wording, i: int) -> bool:
+    is_other_script = text.is_unknown(i) and not _LATIN.fullmatch(text.words[i])
+    return is_other_script or text.is_foreign or text.is_in_foreign_phrase(i)
+
+
 RULES = (
     _marked_facts,
     _question_words,
     _questions,
     _quantifiers,
+    _bounds,
     _added_modals,
     _waived_duties,
     _colours,
@@ -369,9 +412,8 @@ def _is_sure(finding: Finding, differences: Differences, is_plain: bool) -> bool
                 is_lookalike or text.is_name(i) or (text.is_unknown(i) and other.has_unknown_change)
             )
         case "unknown":
-            is_foreign = not _LATIN.fullmatch(text.words[i]) or text.is_foreign
             faces_no_word = other.has_unknown_change or not other.changed
-            return is_foreign or is_lookalike or (is_plain and faces_no_word)
+            return _is_unreadable(text, i) or is_lookalike or (is_plain and faces_no_word)
         case "negation":
             return is_plain and (text.negations != other.negations or not differences.regions)
         case "antonym":

@@ -10,6 +10,7 @@ from ..multilingual.table import MIXED, MultilingualTable
 from ..table import WordTable
 
 PAST, PRESENT, FUTURE = range(3)
+_KNOWN_LANGUAGES = ("de", "es", "fr", "it", "nl", "pl", "pt")  # in the Latin alphabet
 
 
 def _numbered(groups: Sequence[str]) -> dict[str, int]:
@@ -35,6 +36,8 @@ class PolicyWords:
         self.waivable_duties = frozenset(rules.waivable_duties)
         self.value_prepositions = _numbered(rules.value_prepositions)
         self.range_words = frozenset(rules.range_words)
+        self.denying_quantifiers = frozenset(rules.denying_quantifiers)
+        self.bounds = _numbered(rules.bounds)
         self.limiters = frozenset(rules.limiters)
         self.conditions = frozenset(rules.conditions)
         self.fillers = frozenset(rules.fillers)
@@ -63,6 +66,17 @@ class PolicyWords:
 
 
 policy_words = cache(PolicyWords)
+
+
+@cache
+def _function_words(lang: str) -> set[str]:
+    return rules_for(lang).function_words
+
+
+def count_foreign(words: Sequence[str], lang: str) -> int:
+    """Return the most of these words that are function words of some one other language."""
+    others = (_function_words(other) for other in _KNOWN_LANGUAGES if other != lang)
+    return max(len(function_words.intersection(words)) for function_words in others)
 
 
 def language_of(table: WordTable, text: str) -> str:

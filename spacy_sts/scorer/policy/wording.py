@@ -7,10 +7,12 @@ from .. import words as flag
 from ..alignment.pair import AlignedText
 from ..alignment.tokens import KEPT
 from ..text.accents import count_accents
-from .vocabulary import bare, language_of, policy_words
+from .vocabulary import bare, count_foreign, language_of, policy_words
 
 _NAME_SHARE = 0.75  # of its uses are capitalised
 _VERB_SHARE = 0.3
+_LEAST_FOREIGN = 2  # function words of another language, in a phrase with none of its own
+_PHRASE = 4  # words
 _UNREADABLE_SHARE, _LEAST_UNREADABLE = 0.4, 3
 _VERB = 1  # its column in `Words.parts`
 _PAUSE = re.compile(r"[,.;!?\n]|\s[-–—]")
@@ -93,6 +95,10 @@ class Wording:
     def is_auxiliary(self, i: int) -> bool:
         return self.words[i] in self.lists.auxiliaries or self.has(i, flag.PASSIVE | flag.MODAL)
 
+    def is_coordinator(self, i: int) -> bool:
+        joins = self.has(i, flag.CONJUNCTION) and self.has(i, flag.SYMMETRIC)
+        return joins and not self.has(i, flag.PREPOSITION)
+
     def is_verb(self, i: int, share: float = _VERB_SHARE) -> bool:
         return self.entries.parts[self.tokens[i].word, _VERB] > share
 
@@ -109,6 +115,22 @@ class Wording:
 
     def is_misspelt(self, i: int) -> bool:
         return self.table.is_misspelling(self.text.words[i])
+
+    def is_in_foreign_phrase(self, i: int) -> bool:
+        """Whether word i stands among the small words of another language, as "war" may."""
+        for start in range(max(0, i - _PHRASE + 1), i + 1):
+            phrase = range(start, min(start + _PHRASE, len(self)))
+            if len(phrase) >= min(_PHRASE, len(self)) > 2 and self.content.issuperset(phrase):
+                words = [self.words[k] for k in phrase if len(self.words[k]) > 1]
+                if count_foreign(words, self.lang) >= _LEAST_FOREIGN:
+                    return True
+        return False
+
+    def is_in_no_dictionary(self, i: int) -> bool:
+        """Whether word i is of no word class, though the table may have it as a frequent slip."""
+        word, entries = self.tokens[i].word, self.entries
+        is_listed = self.tokens[i].classes & ~flag.UNKNOWN or entries.parts[word].any()
+        return not is_listed and entries.names[word] < _NAME_SHARE
 
     def is_unknown(self, i: int) -> bool:
         return self.has(i, flag.UNKNOWN) and not self.has(

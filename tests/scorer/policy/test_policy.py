@@ -65,6 +65,12 @@ def test_cases(row, fast):
         ("condition", {"if"}, "You may cancel.", "You may cancel if you pay a fee."),
         ("preposition", {"by", "to"}, "Sales fell by 10.", "Sales fell to 10."),
         ("name", {"Hansen", "Hanson"}, "Call Mr Hansen.", "Call Mr Hanson."),
+        (
+            "role",
+            {"Seller", "Buyer"},
+            "The Seller shall insure the Buyer.",
+            "The Buyer shall insure the Seller.",
+        ),
         ("modal", {"must", "need"}, "You must not sign.", "You need not sign."),
         ("unknown", {"не"}, "Я хочу вернуть товар", "Я не хочу вернуть товар"),
     ],
