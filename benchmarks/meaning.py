@@ -1,7 +1,7 @@
 """Comparing documents: whether the summary tells changes of meaning from rewordings, and its speed.
 
 The documents are licences that every Debian system has. edits.tsv has model-labelled edits of
-them, which were written before the summary was. Settings were chosen on its "dev" split alone.
+them, which were written before any tuning. Settings were chosen on its "dev" split alone.
 """
 
 import csv

@@ -57,6 +57,7 @@ background:var(--shade);color:var(--soft);font-size:.875em;cursor:pointer}
 padding:.45em .6em;border-top:1px solid var(--rule)}
 .sts-view .sts-where{font-size:.875em;padding-top:.15em}
 .sts-view .sts-group mark{border-width:1px}
+.sts-view del mark{text-decoration:line-through 1px #000}
 @container (max-width:34em){
 .sts-view .sts-group li{grid-template-columns:minmax(0,1fr);padding-inline:0}
 .sts-view .sts-row{grid-template-columns:1fr;gap:.5em;padding-inline:.4em 0}
