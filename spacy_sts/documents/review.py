@@ -77,4 +77,8 @@ def _is_rewritten(left: str, right: str) -> bool:
 def _is_changed_fact(fact: Fact, wording: WordDiff) -> bool:
     if not fact.has_both_sides and fact.kind in _TERMS:
         return False
+    # "35 days" is read as five weeks, so its unit conflicts with that of "53 days".
+    old, new = (text[slice(*place)] for text, place in zip(wording.texts, (fact.left, fact.right)))
+    if fact.kind == "unit" and old == new:
+        return False
     return fact.kind in _VALUES or wording.edit_length(fact.left, fact.right) <= _LONGEST_EDIT
