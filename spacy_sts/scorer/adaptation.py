@@ -28,6 +28,7 @@ _TEXTS_AT_ONCE = 64
 # Labels can lift a pair to 4.0 only if each text has this much that the other lacks. Texts that
 # differ in less owe their score to what they share, which earns nothing.
 _LEAST_CHANGED_SHARE, _LEAST_CHANGED_WORDS = 0.3, 2
+_LONG_SHARED = 4  # words beyond those next to a difference
 _UNDER_NEAR_COPY = NEAR_COPY - 0.001
 
 
@@ -127,7 +128,7 @@ def corrections(decided: Decided, pairs: np.ndarray) -> np.ndarray:
 
 def _may_be_same(case: Case) -> bool:
     """Whether no fact, no contradiction and no long shared wording stand in the way of 4.0."""
-    if not isinstance(case, WholeCase) or case.facts or cores(*case.texts):
+    if not isinstance(case, WholeCase) or case.facts or cores(*case.texts, least_cut=_LONG_SHARED):
         return False
     return case.verdicts is None or case.verdicts.contradiction[0] < 0.5
 

@@ -26,6 +26,9 @@ class AlignedText:
         """Where each word stands among the text's characters."""
         return self.batch.table.lexicon.placed_words(self.text)
 
+    def as_typed(self, i: int) -> str:
+        return self.text[self.places[i].start : self.places[i].end]
+
     def before(self, i: int) -> str:
         """Return the characters between word i and the one before it."""
         return self.text[self.places[i - 1].end if i else 0 : self.places[i].start]

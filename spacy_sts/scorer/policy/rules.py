@@ -16,7 +16,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from .. import words as flag
-from ..conflicts.kinds import KINDS, WEAK
+from ..conflicts.kinds import KINDS, UNIT, WEAK
 from ..relations import CLOSE, are_interchangeable
 from .differences import Differences, Stretch
 from .grammar import find_passive, tenses
@@ -43,9 +43,12 @@ Findings = Iterator[Finding]
 
 def _marked_facts(differences: Differences) -> Findings:
     """Those that `conflicts` has marked: values, units, codes, negations, opposites and roles."""
-    for own, _ in differences.both_ways():
+    for own, other in differences.both_ways():
         for i, token in enumerate(own.tokens):
             is_excused = i in own.idle or (i in own.shared and not own.is_kept(i))
+            if token.conflict == UNIT and min(i, token.partner) > 0 and own.tokens[i - 1].conflict:
+                # "35 days" is read as five weeks, but against "53 days" only its number differs.
+                is_excused = own.text.as_typed(i) == other.text.as_typed(token.partner)
             if token.conflict and not is_excused:
                 yield Finding(KINDS[token.conflict], own, i)
 

@@ -101,10 +101,10 @@ def _paired(left: str, right: str, a: list[Extent], b: list[Extent]) -> Iterator
         yield from zip(a[i:j], b[k:m]) if tag == "equal" else [(_joined(a[i:j]), _joined(b[k:m]))]
 
 
-def cores(left: str, right: str) -> list[tuple[str, str]]:
+def cores(left: str, right: str, least_cut: int = _LEAST_CUT) -> list[tuple[str, str]]:
     """Return the parts in which two passages differ, each with little of what they share around it.
 
-    Returns nothing if that would leave them nearly whole.
+    Returns nothing if that would cut away fewer than `least_cut` words.
     """
     a, b = left.split(), right.split()
     keys = ([word.strip(".,;:!?").lower() for word in words] for words in (a, b))
@@ -123,6 +123,6 @@ def cores(left: str, right: str) -> list[tuple[str, str]]:
         (a[max(0, i - _CONTEXT) : j + _CONTEXT], b[max(0, k - _CONTEXT) : m + _CONTEXT])
         for i, j, k, m in spans
     ]
-    if len(a) - sum(len(words) for words, _ in found) < _LEAST_CUT:
+    if len(a) - sum(len(words) for words, _ in found) < least_cut:
         return []
     return [(" ".join(x), " ".join(y)) for x, y in found]

@@ -131,6 +131,11 @@ def test_scores_are_symmetric_and_the_same_with_their_reasons(fast):
     assert model.assess(batch, a, a + len(a)).scores == pytest.approx(scores, abs=1e-5)
 
 
+def test_a_unit_that_was_only_converted_is_no_conflict():
+    why = scorer(True).explain("Pay within 35 days.", "Pay within 53 days.")
+    assert [conflict["text"] for conflict in why["conflicts"]] == ["35", "53"]
+
+
 def test_the_curves_keep_the_order_and_their_side():
     scores = np.linspace(0, 4.99, 500)
     held, lifted = scale.held_back(scores), np.array(list(map(scale.lifted, scores)))
