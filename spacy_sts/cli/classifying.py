@@ -174,7 +174,10 @@ def classify(
     _note_validation(labeller.classifier)
     distinct = Distinct.of(texts)
     guesses = _guess(labeller, [texts[row] for row in distinct.firsts.tolist()])
-    guesses = labeller.as_collection(guesses, strictly=precision is not None)
+    usual = labeller.as_collection(guesses, strictly=False)
+    guesses = usual if precision is None else labeller.as_collection(guesses, strictly=True)
+    if np.any(guesses.confidences < usual.confidences):
+        note("Many rows seem to fit no label, so --precision lowers the confidences of all.")
     guesses = Guesses(*(column[distinct.numbers] for column in guesses))
     accepted = labeller.accepted(guesses, min_score)
     if precision is not None:
@@ -189,7 +192,8 @@ def classify(
     elif min_score is not None:
         reason = f"had no example with a score of {min_score:g} (--min-score)"
     refused = np.count_nonzero(guesses.has_words & ~accepted)
-    note(f"{rows(len(texts))}: {accepted.sum():,} got a label, and {refused:,} {reason}.")
+    others = f", and {refused:,} {reason}" if refused else ""
+    note(f"{rows(len(texts))}: {accepted.sum():,} got a label{others}.")
     note_blanks(table, texts, "got no label")
 
 

@@ -18,7 +18,14 @@ from ..tables.inputs import labelled_rows, read_pairs
 from ..tables.messages import note
 from ..tables.reading import Dialect
 from . import options
-from .labels import TOO_FEW_TO_HOLD_OUT, check_not_own_scores, check_precision, on_scale, trial_fit
+from .labels import (
+    TOO_FEW_TO_HOLD_OUT,
+    check_not_own_head,
+    check_not_own_scores,
+    check_precision,
+    on_scale,
+    trial_fit,
+)
 from .languages import check_readable
 from .methods import (
     HEADS,
@@ -103,6 +110,7 @@ def evaluate(
         if name == _FITTED:
             nlp = pipeline_for("sts", choice)
             check_readable(nlp, *files)
+            check_not_own_head(nlp, pairs, "sts")
         fit_and_score = trial_fit(nlp, "sts") if name == _FITTED else records.fit_and_score
         labels = on_scale(pairs.gold, TOPS["sts"], (pairs.gold.min(), pairs.gold.max()))
         fitted = cross_validate(pairs._replace(gold=labels), fit_and_score)

@@ -20,14 +20,19 @@ from ..tables.inputs import PairTable, labelled_rows, read_pairs
 from ..tables.messages import note
 from ..tables.reading import Dialect
 from . import options
-from .labels import TOO_FEW_TO_HOLD_OUT, check_not_own_scores, on_scale, trial_fit
+from .labels import (
+    TOO_FEW_TO_HOLD_OUT,
+    check_not_own_head,
+    check_not_own_scores,
+    on_scale,
+    trial_fit,
+)
 from .methods import HEADS, load_scorer, method_name, recipe_of
 from .options import ModelChoice
 from .records import RECORDS, RecordPairs, is_review_of_records
 
 Scale = tuple[float, float] | None
 
-_COMPARED_PAIRS = 50  # no person's labels agree with our scores to four decimals on so many
 _ENOUGH_HELD_OUT = 1000  # to measure a gain, so a large file needs only one fold
 
 
@@ -35,12 +40,12 @@ def fit(
     file: options.File,
     output: options.ModelOutput,
     method: Annotated[
-        str | None,
+        str,
         Option(
-            help=f"What to fit: {', '.join(HEADS)} or records. By default sts, or records for a "
-            "review of match --records."
+            help=f"What to fit: {', '.join(HEADS)} or records. For a review of match --records, "
+            "sts stands for records."
         ),
-    ] = None,
+    ] = "sts",
     scale: Annotated[
         Scale,
         Option(
@@ -58,11 +63,12 @@ def fit(
     dialect: Dialect,
 ) -> None:
     """Adapt the default scorer to your labelled pairs."""
-    method = method and method_name(method, (*HEADS, RECORDS))
+    method = method_name(method, (*HEADS, RECORDS))
     check_target(output, StoredScorer)
     table = read_pairs(file, left, right, dialect)
     pairs = labelled_rows(table, label, dialect)
-    method = method or (RECORDS if is_review_of_records(table) else "sts")
+    if method == "sts" and is_review_of_records(table):
+        method = RECORDS
     if method == RECORDS:
         scorer = _fit_records(table, pairs, scale, force, choice)
     else:
@@ -97,8 +103,7 @@ def _fit_head(
     def score(some: Pairs) -> np.ndarray:
         return component.pairs(some.left, some.right, measure=measure)
 
-    first = pairs.take(np.arange(min(len(pairs.gold), _COMPARED_PAIRS)))
-    check_not_own_scores(first.gold, score(first), measure)
+    check_not_own_head(nlp, pairs, measure)
     pairs = pairs._replace(gold=on_scale(pairs.gold, TOPS[measure], scale))
     check_gain(pairs, score, trial_fit(nlp, measure), BOUNDARY * TOPS[measure], force)
     return component.fit(*pairs, measure=measure).stored

@@ -11,6 +11,7 @@ from ..evaluation.validation import FitAndScore
 from ..scorer.labels import is_yes_no
 
 SCORE_DECIMALS = 4  # in the tables that we write
+_COMPARED_PAIRS = 50  # no person's labels agree with our scores to four decimals on so many
 TOO_FEW_TO_HOLD_OUT = (
     "once shared texts are held out, too few pairs with different labels remain to fit on. "
     "It needs pairs of more texts."
@@ -26,6 +27,13 @@ def check_not_own_scores(labels: np.ndarray, scores: np.ndarray, method: str) ->
             f"These labels are the scores that the method {method} gives, so it would agree with "
             "them perfectly. Add a column called label with your own, or name one with --label."
         )
+
+
+def check_not_own_head(nlp: Language, pairs: Pairs, measure: str) -> None:
+    """Refuse to fit the pipeline's `sts` to its own scores."""
+    first = pairs.take(np.arange(min(len(pairs.gold), _COMPARED_PAIRS)))
+    scores = find_component(nlp, "sts").pairs(first.left, first.right, measure=measure)
+    check_not_own_scores(first.gold, scores, measure)
 
 
 def check_precision(precision: float | None) -> None:

@@ -62,7 +62,12 @@ def compare(
             threshold = for_precision(scores[name], gold == gold.max(), precision)
             methods[name]["for_precision"] = {"target": precision, **threshold}
     first = next(iter(scores.values()))
-    worst = np.argsort(-np.abs(rescaled(first, gold) - gold), kind="stable")[:misses]
+    errors = np.abs(rescaled(first, gold).clip(gold.min(), gold.max()) - gold)
+    if is_yes_no(gold, (gold.min(), gold.max())):
+        # A pair on its own side of the best threshold is no miss.
+        threshold = next(iter(methods.values()))["best_f1"]["threshold"]
+        errors *= (first >= threshold) != (gold == gold.max())
+    worst = [i for i in np.argsort(-errors, kind="stable")[:misses] if errors[i] > 0]
     return {
         "pairs": len(gold),
         "methods": methods,

@@ -26,6 +26,7 @@ def test_evaluate_finds_the_threshold_for_a_precision(command):
     write_pairs(80)
     run = "evaluate", "f.csv", "--method", "ji", "--precision"
     found = json.loads(command(*run, 0.9, "--json").out)["methods"]["ji"]["for_precision"]
+    assert "Worst misses" not in command(*run, 0.9).out
     assert found["recall"]["value"] == 1 and 0.9 <= found["precision"]["low"] < 1
     assert f"{found['threshold']:.3f}" in command(*run, 0.9).out
     assert "too few labels" in (out := command(*run, 0.95).out) and "takes 59 pairs" in out
