@@ -118,7 +118,7 @@ def nearest():
     def accuracy(sts):
         nlp = PIPELINES["fast" if sts is fast else "judged"]
         found = (
-            train.labels[[j for _, j, _ in match(nlp, questions.texts, train.texts)]]
+            train.labels[[j for _, j, _ in match(nlp, questions.texts, train.texts, min_score=0)]]
             for train in draws
         )
         return 100 * np.mean([labels == questions.labels for labels in found])

@@ -16,7 +16,7 @@ from .network import Network
 from .sources import EverydayRow
 from .vocabulary import Pieces
 
-GATE = 1.0
+GATE = 0.5
 MERGED_NEAR_MISSES = 0.05
 LEAST_SAME = 0.4  # the threshold is never lower, however few near misses would pass
 COSINE_SHARE = 0.25  # of the likeness; the rest is the grade that the cross-encoder taught
