@@ -1,4 +1,4 @@
-"""The fast stage on 100,000 sentences of the open corpus: recall, speed, and growth to a million."""
+"""The fast stage on sentences of the open corpus: recall, speed, and growth to a million."""
 
 import random
 import resource
@@ -14,19 +14,21 @@ from spacy_sts import Index, find_duplicates, group_duplicates
 from spacy_sts.components.pipelines import model_of
 from spacy_sts.corpora.corpus import Corpus
 
-args = arguments(__doc__, parts="speed,recall,million", queries=1000, exhaustive=1000, depth=3000)
+args = arguments(
+    __doc__, parts="speed,recall,million", queries=1000, exhaustive=1000, depth=3000, rows=100_000
+)
 rng = random.Random(0)
 corpus = [
     text for text in dict.fromkeys(Corpus(args.corpus).texts()) if 4 <= len(text.split()) <= 30
 ]
-texts = rng.sample(corpus, 100_000)
+texts = rng.sample(corpus, args.rows)
 nlp = spacy.blank("en")
 nlp.add_pipe("sts", config={"fast": True})
 find_duplicates(nlp, texts[:1000])  # loads the kernels
 
 
 def speed():
-    sample = texts[:3000]
+    sample = texts[:1000]
     minilm = timed(peers.minilm(), sample)[1] * len(texts) / len(sample)
     for function in (group_duplicates, find_duplicates):
         fresh = spacy.blank("en")
@@ -38,7 +40,7 @@ def speed():
             at_least=5,
         )
     copies = timed(group_duplicates, nlp, texts[:1] * len(texts))[1]
-    report("100,000 identical rows / as many distinct ones", copies / seconds, at_most=1)
+    report("Identical rows / as many distinct ones", copies / seconds, at_most=1)
 
 
 def recall():

@@ -105,7 +105,7 @@ COMMANDS = {
         f"--right-encoding --right-delimiter --right-sheet {_FILES}",
     ),
     "evaluate": ([1], f"--method* --label --model* --pipeline --misses=5 --plot --json! {_PAIRS}"),
-    "fit": ([2], f"--method=sts --scale:2 --label --model {_PAIRS}"),
+    "fit": ([2], f"--method --scale:2 --label --model {_PAIRS}"),
     "distill": (
         [2],
         "--teacher --lang=en --min-count=3 --from-scratch! --cache --encoding=utf-8",

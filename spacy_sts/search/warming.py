@@ -3,10 +3,12 @@
 import math
 
 import numpy as np
+from scipy import sparse
 
 from ..arrays.dense import dots
 from ..arrays.kernels import batch_of_work
 from ..scorer.model import Model
+from .inverted import SparseIndex
 from .matching import match_records
 
 _TEXTS = ("Tom did not recieve the $5 on 3 May.", "I want it sent again.", "Please resend it.")
@@ -17,6 +19,8 @@ def warm_up(model: Model) -> None:
         batch = model.read(_TEXTS)
         model.score(batch, np.array([0, 1]), np.array([1, 2]))
         dots(model.vectors(batch), model.vectors(batch))
+        words = SparseIndex(sparse.csr_array(np.eye(2, dtype=np.float32)))
+        words.nearest(np.arange(2), np.arange(2), k=1)
         rows = [(text,) for text in _TEXTS]
         for records in (False, True):
             match_records(
