@@ -65,8 +65,8 @@ def compare(
     errors = np.abs(rescaled(first, gold).clip(gold.min(), gold.max()) - gold)
     if is_yes_no(gold, (gold.min(), gold.max())):
         # A pair on its own side of the best threshold is no miss.
-        threshold = next(iter(methods.values()))["best_f1"]["threshold"]
-        errors *= (first >= threshold) != (gold == gold.max())
+        best = next(iter(methods.values()))["best_f1"]["threshold"]
+        errors *= (first >= best) != (gold == gold.max())
     worst = [i for i in np.argsort(-errors, kind="stable")[:misses] if errors[i] > 0]
     return {
         "pairs": len(gold),
