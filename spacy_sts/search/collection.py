@@ -130,21 +130,22 @@ class Collection(TextSearch):
             "ids": np.frombuffer(json.dumps(self.ids).encode(), np.uint8),
             "encoded": self.encoded.rows,
         }
+        settings, parts = self.model.to_parts()
         meta = {
+            **settings,
             "lang": self.model.lang,
-            "encoder": self.model.encoder,
             "ignore": self.ignore,
             "filtered_fields": sorted(self.metadata.filtered_names),
             "next_id": self.next_id,
             "reading": READING,
         }
-        return StoredIndex(meta, arrays, {"scorer": self.model.stored})
+        return StoredIndex(meta, arrays, parts)
 
     @classmethod
     def from_stored(cls, stored: StoredIndex) -> "Collection":
         """Rebuild a collection from any version of the saved form."""
         arrays, meta = stored.arrays, stored.meta
-        collection = cls(Model(stored.parts["scorer"], meta["encoder"]), meta.get("ignore", ()))
+        collection = cls(Model.from_parts(meta, stored.parts), meta.get("ignore", ()))
         texts = collection.texts = unpack_strings("texts", arrays)
         has_metadata = "metadata" in arrays
         metadata = (

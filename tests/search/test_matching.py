@@ -168,7 +168,7 @@ def test_keys_and_patterns_are_read_as_the_commands_read_them(sts):
 def test_the_encoder_scores_as_it_does_in_pairs(route):
     nlp = spacy.blank("en")
     nlp.add_pipe("sts", config={"encoder": True, "fast": True})
-    ((_, j, score),) = match(nlp, TEXTS[:1], word_salad(110, words=2) + TEXTS[1:])
+    ((_, j, score),) = match(nlp, TEXTS[:1], word_salad(110, words=2) + TEXTS[1:], min_score=0)
     assert (j, score) == (110, pytest.approx(matrix(nlp, TEXTS[:1], TEXTS[1:2])[0, 0], abs=1e-5))
 
 
