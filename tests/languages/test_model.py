@@ -147,10 +147,8 @@ def test_the_package_is_small_and_needs_no_torch(tmp_path):
 def test_a_missing_or_doubled_model(monkeypatch, lang, offers, message):
     points = [EntryPoint(lang, value, packages.GROUP) for value in offers]
     monkeypatch.setattr(packages, "entry_points", lambda **_: points)
-    nlp = spacy.blank(lang)
-    nlp.add_pipe("sts")
     with pytest.raises(ValueError, match=message):
-        nlp("hola")
+        spacy.blank(lang).add_pipe("sts")
 
 
 def test_another_package_can_publish_a_language(tmp_path, monkeypatch):
