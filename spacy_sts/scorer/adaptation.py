@@ -29,6 +29,7 @@ _TEXTS_AT_ONCE = 64
 # differ in less owe their score to what they share, which earns nothing.
 _LEAST_CHANGED_SHARE, _LEAST_CHANGED_WORDS = 0.3, 2
 _LONG_SHARED = 4  # words beyond those next to a difference
+_LEAST_SAME = 0.02  # of the judge; chosen on held-out questions of Banking77's training file
 _UNDER_NEAR_COPY = NEAR_COPY - 0.001
 
 
@@ -93,10 +94,7 @@ class Adaptation(StoredModel):
 
         were_same = scores[pairs] >= SAME
         may_rise = are_reworded & ~were_same & (fitted >= self.meta["lifts_from"])
-        unread = np.array([pair for pair in pairs[may_rise].tolist() if pair not in cases], int)
-        read = decider.decide(batch, a[unread], b[unread], every=True).cases
-        cases.update((int(unread[k]), case) for k, case in read.items())
-        may_rise[may_rise] = [_may_be_same(cases[pair]) for pair in pairs[may_rise].tolist()]
+        may_rise[may_rise] = [_may_be_same(cases.get(pair)) for pair in pairs[may_rise].tolist()]
         is_same = (were_same | may_rise) & (fitted >= SAME)
         revised = np.where(is_same, fitted, scale.held_back(fitted) * (1 - losses))
         for k in np.flatnonzero(were_same & ~is_same):
@@ -126,11 +124,16 @@ def corrections(decided: Decided, pairs: np.ndarray) -> np.ndarray:
     return np.array([case.score - case.estimate if case else 0.0 for case in cases])
 
 
-def _may_be_same(case: Case) -> bool:
-    """Whether no fact, no contradiction and no long shared wording stand in the way of 4.0."""
-    if not isinstance(case, WholeCase) or case.facts or cores(*case.texts, least_cut=_LONG_SHARED):
+def _may_be_same(case: Case | None) -> bool:
+    """Whether the judge thinks it possible, and no fact and no long shared wording stand in the way.
+
+    The fitted head alone lifts nothing. It could lift only the pairs that share little, which would
+    then outrank the closer pairs that the policy holds back.
+    """
+    if not isinstance(case, WholeCase) or case.verdicts is None or case.facts:
         return False
-    return case.verdicts is None or case.verdicts.contradiction[0] < 0.5
+    is_possible = case.verdicts.same[0] >= _LEAST_SAME and case.verdicts.contradiction[0] < 0.5
+    return is_possible and not cores(*case.texts, least_cut=_LONG_SHARED)
 
 
 def _is_harmless(case: Case | None) -> bool:

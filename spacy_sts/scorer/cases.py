@@ -74,11 +74,12 @@ class WholeCase(Case):
         return self.may_earn and not (self.facts or self.doubts or any(self.demands))
 
     @property
-    def replaces_one_word(self) -> bool:
-        """Whether each text has one content word that the other lacks, and they are in one place."""
+    def replaced_words(self) -> int | None:
+        """How many content words each text has in the place of the other's, if that is all."""
         sites = [site for site in self.differences.sites if site[0].content and site[1].content]
         texts = self.differences.left, self.differences.right
-        return bool(sites) and all(len(text.changed & text.content) == 1 for text in texts)
+        left, right = (len(text.changed & text.content) for text in texts)
+        return left if 0 < left == right <= len(sites) else None
 
     def differs_only_in(self, findings: list[Finding]) -> bool:
         """Whether these findings hold every content word that only one text has."""

@@ -159,7 +159,9 @@ class Decider(NamedTuple):
             case.score = (scale.lifted if case.is_harmless else scale.held_back)(case.estimate)
             if not case.is_harmless and not (are_passages and case.facts):
                 open_cases.append(case)
-        unjudged = open_cases if self.judge is None else ask_judge(self.judge, open_cases)
+        unjudged = (
+            open_cases if self.judge is None else ask_judge(self.judge, open_cases, are_passages)
+        )
         self._test_differences(unjudged, batch.table)
         for case in cases:
             blamed = list(dict.fromkeys(case.blamed))

@@ -18,10 +18,12 @@ _LIKELY = 0.5
 _LEAST_SAME_OF_CORES = 0.35
 # Where one word is all that differs, the judge takes related things for one unless it is sure.
 _LEAST_SAME_OF_ONE_WORD = 0.9
+# Among sentences that are copied exactly, a replaced word is seldom a mere rewording.
+_LEAST_SAME_IN_A_FORM = 0.97
 _MOST_PIECES = 2  # the judge has not learned a word that it must spell with more
 
 
-def ask_judge(judge: Judge, cases: Sequence[WholeCase]) -> list[WholeCase]:
+def ask_judge(judge: Judge, cases: Sequence[WholeCase], are_passages: bool) -> list[WholeCase]:
     """Score the pairs that pass the judge's gate. Returns those that are too long for it."""
     for case in cases:
         doubted = [finding for test in case.demands.tests for finding in test.doubted]
@@ -40,10 +42,17 @@ def ask_judge(judge: Judge, cases: Sequence[WholeCase]) -> list[WholeCase]:
             case.facts += case.doubts
         else:
             case.facts = _unread(judge, case)
-        is_unsure = case.replaces_one_word and verdicts.same[k] < _LEAST_SAME_OF_ONE_WORD
+        is_unsure = verdicts.same[k] < _least_same(case, are_passages)
         case.score = held_back(score) if score >= SAME and (case.facts or is_unsure) else score
     _check_cores(judge, [case for case in read if case.score >= SAME])
     return [case for case, fit in zip(cases, fits) if not fit]
+
+
+def _least_same(case: WholeCase, is_passage: bool) -> float:
+    """Return how sure the judge must be, beyond its own threshold."""
+    if is_passage and case.replaced_words in (1, 2):
+        return _LEAST_SAME_IN_A_FORM
+    return _LEAST_SAME_OF_ONE_WORD if case.replaced_words == 1 else 0.0
 
 
 def texts_to_judge(case: WholeCase) -> tuple[str, str]:

@@ -53,7 +53,8 @@ def scorers(request):
 def test_held_out_pairs_of_the_desk_gain(scorers):
     left, right, is_yes = (column[160:] for column in desk_pairs())
     before, after = (scorer.pairs(left, right) for scorer in scorers)
-    assert np.mean((after >= 4) == is_yes) > np.mean((before >= 4) == is_yes)
+    gain = np.mean((after >= 4) == is_yes) - np.mean((before >= 4) == is_yes)
+    assert gain == 0 if scorers[0].fast else gain > 0  # only the judge lets labels lift a pair
     assert after[is_yes].mean() > before[is_yes].mean()
 
 

@@ -32,7 +32,8 @@ def test_easy_labels_move_the_scale_and_keep_fine_distinctions(yes):
     after = scorer.pairs(*close)
     assert spearmanr(before, after)[0] > 0.9 and len(set(after)) == len(after)
     related, unrelated = (scorer.pairs(*overlapping([n] * 50, seed=5)) for n in (4, 0))
-    assert np.median(related) > 4 and np.median(unrelated) < 2
+    assert np.median(related) > 3.6 and np.median(unrelated) < 2
+    assert related.max() < 4  # only with the judge's consent can labels lift a pair
 
 
 def test_hard_labels_improve_the_ranking():

@@ -131,6 +131,12 @@ def test_scores_are_symmetric_and_the_same_with_their_reasons(fast):
     assert model.assess(batch, a, a + len(a)).scores == pytest.approx(scores, abs=1e-5)
 
 
+@both_settings
+def test_a_related_word_in_a_template_is_a_difference(fast):
+    form = f"{SENTENCES[0]} How do I download my {{}} in the airport? {SENTENCES[1]}"
+    assert score(fast, form.format("invoice"), form.format("receipt")) < 4
+
+
 def test_a_unit_that_was_only_converted_is_no_conflict():
     why = scorer(True).explain("Pay within 35 days.", "Pay within 53 days.")
     assert [conflict["text"] for conflict in why["conflicts"]] == ["35", "53"]
