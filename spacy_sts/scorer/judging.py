@@ -50,7 +50,7 @@ def ask_judge(judge: Judge, cases: Sequence[WholeCase], are_passages: bool) -> l
 
 def _least_same(case: WholeCase, is_passage: bool) -> float:
     """Return how sure the judge must be, beyond its own threshold."""
-    if is_passage and case.replaced_words in (1, 2):
+    if is_passage and case.replaced_words:
         return _LEAST_SAME_IN_A_FORM
     return _LEAST_SAME_OF_ONE_WORD if case.replaced_words == 1 else 0.0
 
