@@ -35,6 +35,11 @@ _FIRST, _SECOND = np.array([0]), np.array([1])
 
 def _component_of(text: Text, other: str | Text) -> "Similarity":
     """Return the component that scores two texts. A string goes with the Doc or Span."""
+    if not isinstance(other, str | Text):
+        raise TypeError(
+            f"Expected a string, a Doc or a Span, and got {type(other).__name__}. Pass one text, "
+            "and pass a token as doc[i : i + 1]."
+        )
     return Similarity.of(text, other) if isinstance(other, Text) else Similarity.of(text)
 
 
