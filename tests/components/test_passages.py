@@ -182,7 +182,7 @@ def test_find_in_a_long_text(sts):
 
 def test_mistakes_are_named(sts):
     doc = sts(RENT)
-    with pytest.raises(TypeError, match="nlp\\(text\\)"):
+    with pytest.raises(TypeError, match="a string, a Doc or a Span"):
         doc._.sts_passages([PETS])
     with pytest.raises(ValueError, match="from 1 up"):
         doc._.sts_find(PETS, k=0)
