@@ -26,7 +26,8 @@ FOLDERS = {"sts_vectors": "space", "sts_mixture": "mixture", "sts_scode": "scode
 WORKING_KINDS = {"counts", "answers"}
 
 # Stored Docs must find their models, and a stored mixture must know its space.
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+# W095 is spaCy's own note that a later spaCy saved the sample.
+pytestmark = pytest.mark.filterwarnings("error::UserWarning", r"ignore:\[W095\]")
 
 
 def close_to(score, extension):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import LCSseq
 
@@ -94,7 +95,7 @@ def _paired(left: str, right: str, a: list[Extent], b: list[Extent]) -> Iterator
         [s.of(left) for s in a],
         scorer=fuzz.ratio,
         score_cutoff=_ALIKE,
-        dtype="uint8",
+        dtype=np.uint8,
     )
     versions = [int(row.argmax()) if row.any() else len(a) for row in likeness]
     for tag, i, j, k, m in _opcodes(list(range(len(a))), versions):

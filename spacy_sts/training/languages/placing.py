@@ -189,7 +189,7 @@ class Placer:
     def _translations(self, likeness: sparse.csr_array, attested: sparse.csr_array) -> np.ndarray:
         """Return each lemma's likeliest anchor, if more than the teacher speaks for it."""
         units, latin = self._units, str.maketrans(dict(self._rules.latin))
-        rows, best = np.arange(likeness.shape[0]), np.asarray(likeness.argmax(axis=1))
+        rows, best = np.arange(likeness.shape[0]), np.ravel(likeness.argmax(axis=1))
         spelt = (unaccented(word.translate(latin)) for word in units.spellings)
         english = (self._anchors.words[anchor] for anchor in best)
         is_cognate = np.array(list(map(Indel.normalized_similarity, spelt, english))) >= _COGNATE
