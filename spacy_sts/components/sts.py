@@ -12,6 +12,7 @@ from ..pages.explanation import Explanation
 from ..scorer.explanation import Tokenization
 from ..scorer.model import Model
 from ..scorer.stored import TOPS, StoredScorer
+from ..search.reranking import relations
 from ..search.warming import warm_up
 from ..storage.models import StoredModel
 from .base import Component
@@ -138,10 +139,9 @@ class Similarity(Component):
 
     def relations(self, left: Iterable[str | Text], right: Iterable[str | Text]) -> list[str]:
         """Return the relation of each left[i] to right[i], as `sts_relation` does."""
-        model, lefts, rights = self.current_model, self._strings(left), self._strings(right)
+        lefts, rights = self._strings(left), self._strings(right)
         check_paired(lefts, rights)
-        rows = np.arange(len(lefts))
-        return model.relations(model.read(lefts + rights), rows, rows + len(rows))
+        return relations(self.current_model, lefts, rights)
 
     def encode(self, docs: Iterable[str | Text]) -> np.ndarray:
         """Return (N, dimensions) unit vectors from the word table; zero for a blank text."""

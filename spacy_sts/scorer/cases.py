@@ -99,10 +99,7 @@ class WholeCase(Case):
 
     def _may_be_no_fact(self, fact: Finding) -> bool:
         kind, text, i, _ = fact
-        other, j = (
-            (self.differences.right, self.differences.left)[text.side],
-            text.tokens[i].partner,
-        )
+        other, j = self.differences.other_than(text), text.tokens[i].partner
         is_mistyped = kind == "name" and j >= 0 and is_slip(text, other, i, j)
         return kind in WEAK or kind == "unknown" or is_mistyped
 

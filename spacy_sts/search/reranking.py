@@ -5,13 +5,12 @@ reads only a few finalists of each query: `rerank` chooses them for a ranking, a
 threshold. A score that either returns is final.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
-from ..arrays.progress import progress_bar
 from ..arrays.ranking import ranks_in_groups
 from ..scorer.model import Model
 from ..scorer.policy.scale import NEAR_COPY, SAME
@@ -23,7 +22,6 @@ EXTRA_FINALISTS = 4
 _FINALIST_MARGIN = 2.0
 # Of the candidates for a threshold, no more than this many are looked at for each finalist.
 _TRIES_PER_FINALIST = 3
-_JUDGED_AT_ONCE = 128
 
 
 class CandidateScorer(Protocol):
@@ -63,12 +61,7 @@ class TextScorer:
         """Replace first-stage scores by those of the whole model."""
         if not (self.has_second_stage and len(pairs.a)):
             return pairs
-        starts: Iterable[int] = range(0, len(pairs.a), _JUDGED_AT_ONCE)
-        if len(pairs.a) > _JUDGED_AT_ONCE:
-            starts = progress_bar("Judging", starts, unit=" batches", leave=False)
-        parts = (slice(start, start + _JUDGED_AT_ONCE) for start in starts)
-        scores = [self.model.score(self.batch, pairs.a[part], pairs.b[part]) for part in parts]
-        return pairs._replace(scores=np.concatenate(scores))
+        return pairs._replace(scores=self.model.score(self.batch, pairs.a, pairs.b))
 
     def conflicting(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """Return whether the texts a[i] and b[i] differ in a fact."""

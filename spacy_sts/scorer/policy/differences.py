@@ -82,6 +82,9 @@ class Differences:
         ]
         return [place for place in places if place[0].positions or place[1].positions]
 
+    def other_than(self, text: Wording) -> Wording:
+        return self.right if text is self.left else self.left
+
     def both_ways(self) -> Iterator[tuple[Wording, Wording]]:
         yield from ((self.left, self.right), (self.right, self.left))
 

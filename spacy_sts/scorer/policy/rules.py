@@ -400,7 +400,7 @@ def _is_all_that_differs(differences: Differences, found: Collection[tuple[int, 
 def _is_sure(finding: Finding, differences: Differences, is_plain: bool) -> bool:
     """is_plain: whether the findings are all that differs."""
     kind, text, i, is_doubtful = finding
-    other = differences.right if text is differences.left else differences.left
+    other = differences.other_than(text)
     partner = text.tokens[i].partner
     is_lookalike = is_plain and partner >= 0 and is_slip(text, other, i, partner)
     match kind:
