@@ -14,11 +14,10 @@ from .comparing import Comparisons
 from .conflicts.kinds import WEAK
 from .conflicts.negations import denied_word
 from .features.columns import BEST
+from .policy.screening import WEAKEST_LINK
 from .words import NEGATION
 
 SIDES = ("left", "right")
-# The greedy order links nearly every word. Below this cosine, a link says nothing to a reader.
-_WEAKEST_LINK = 0.35
 _SCOPE = 8  # the most words that one negation is taken to deny
 
 
@@ -66,7 +65,7 @@ class _Side:
         return {"text": self.text.text[start:end], "index": index, "start": start, "end": end}
 
     def is_linked(self, i: int) -> bool:
-        return self.tokens[i].cosine >= _WEAKEST_LINK or self.tokens[i].state == KEPT
+        return self.tokens[i].cosine >= WEAKEST_LINK or self.tokens[i].state == KEPT
 
     def denied(self) -> set[int]:
         """Return the words that a negation in conflict denies, up to the end of its clause."""
@@ -87,7 +86,7 @@ def _coverage(own: _Side, other: _Side) -> float:
     for i, token in enumerate(own.tokens):
         best = own.best[i] if token.state == CHANGED else 1
         is_denied = i in denied or token.partner in denied_there
-        if best >= _WEAKEST_LINK and own.kinds[i] in ("", *WEAK) and not is_denied:
+        if best >= WEAKEST_LINK and own.kinds[i] in ("", *WEAK) and not is_denied:
             held[i] = best
     return float(np.average(held, weights=own.shares)) if held.any() else 0.0
 

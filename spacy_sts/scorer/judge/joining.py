@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-SAME_FROM = 4.0
+from ..policy.scale import SAME
+
 _TOP_APART, _TOP_SAME = 3.89, 4.95  # the policy gives the scores above each of these
 _BEND = 3.0  # up to here, the score of a pair that is not the same is its grade
 _LIKELY = 0.5
@@ -45,7 +46,7 @@ class Joining(NamedTuple):
         # Both curves rise all the way, so the pairs on one side keep the order of their grades.
         room = _TOP_APART - _BEND
         apart = np.where(grades > _BEND, _BEND + room * np.tanh((grades - _BEND) / room), grades)
-        same = SAME_FROM + (_TOP_SAME - SAME_FROM) * expit(3 * (grades - 4.3))
+        same = SAME + (_TOP_SAME - SAME) * expit(3 * (grades - 4.3))
         return np.where(verdicts.same >= self.same_from, same, apart.clip(0))
 
 

@@ -8,7 +8,8 @@ from ..comparing import Comparisons
 from ..features.columns import ONE_SLIP
 from ..words import CODE, FUNCTION, MODAL, NEGATION, NUMBER, PRONOUN
 
-WEAKEST_LINK = 0.35  # a content word with no closer link has nothing in its place
+# The greedy order links nearly every word. One with no closer link has nothing in its place.
+WEAKEST_LINK = 0.35
 _IRREPLACEABLE = NUMBER | NEGATION | MODAL | PRONOUN
 
 
