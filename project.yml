@@ -13,6 +13,8 @@ vars:
   normalisation: lemma
   seeds: 5
   masked: distilbert/distilbert-base-uncased
+  # Of the data for `scorer` and `judge`. With 0.01, a trial run takes minutes.
+  share: 1
 
 directories: [assets, build, results]
 
@@ -129,6 +131,7 @@ commands:
         --source framenet_v17 --source masc_tagged --source movie_reviews
         --source product_reviews --source state_union --source stsb --source wordnet
         --source bug_reports --source hwu64 --source multidogo --source queries --source questions
+        --share ${vars.share}
       - python -m spacy_sts distill build/table-texts build/table --from-scratch --cache build/cache
     outputs: [build/table]
 
@@ -139,10 +142,10 @@ commands:
         python -m spacy_sts corpus build/genres --gold "${vars.gold}"
         --source bug_reports --source framenet_v17 --source masc_tagged
         --source product_reviews --source questions --source stsb --source wordnet
-        --source hwu64 --source multidogo --source queries
+        --source hwu64 --source multidogo --source queries --share ${vars.share}
       - >-
         python -m spacy_sts train-heads "${vars.gold}" build/genres build/scorer
-        --model build/table --cache build/cache
+        --model build/table --cache build/cache --share ${vars.share}
     deps: [build/table]
     outputs: [build/scorer]
 
@@ -157,7 +160,7 @@ commands:
     script:
       - >-
         python -m spacy_sts train-judge "${vars.gold}" assets/everyday build/judge
-        --cache build/cache
+        --cache build/cache --share ${vars.share}
     deps: [assets/everyday]
     outputs: [build/judge]
 

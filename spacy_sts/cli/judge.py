@@ -21,12 +21,14 @@ def train_judge(
     cache: Annotated[
         Path, Option(help="Keeps the teachers' answers and a checkpoint, so a stopped run goes on.")
     ] = Path("build/cache"),
+    share: options.Share = 1.0,
 ) -> None:
     """Train the English judge, on public pairs and model-labelled ones."""
     check_target(output, Judge)
     recipe = import_extra("spacy_sts.training.judge.recipe", "distill")
     fast = Model(StoredScorer.from_disk(SHIPPED / "en_scorer"))
-    recipe.build_judge(gold, everyday, fast, recipe.JudgeRecipe(), cache).to_disk(output)
+    settings = recipe.JudgeRecipe(scale=share)
+    recipe.build_judge(gold, everyday, fast, settings, cache).to_disk(output)
     note(f"Wrote {output}.")
 
 

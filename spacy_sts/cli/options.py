@@ -33,6 +33,9 @@ CorpusPath = Annotated[
 ModelOutput = Annotated[Path, Argument(help="The folder to write the model to.")]
 Gold = Annotated[Path, Argument(help="The folder that `spacy-sts gold` filled.")]
 Results = Annotated[Path, Option(help="The folder for the JSON and the plot.")]
+Share = Annotated[
+    float, Option(min=0.01, max=1, help="Use only this share of the data, for a trial run.")
+]
 Raw = Annotated[
     bool, Option("--raw", help="Put no apostrophe before a text such as =1+1 in a CSV or TSV file.")
 ]

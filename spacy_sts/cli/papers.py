@@ -1,5 +1,6 @@
 """Commands that rerun the papers: the steps of project.yml."""
 
+import math
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -73,18 +74,25 @@ def corpus(
             metavar="NAME",
         ),
     ] = None,
-    gold: Annotated[Path, Option(help="The gold data, for the last three sources.")] = Path(
+    gold: Annotated[Path, Option(help="The gold data, for the sources that NLTK lacks.")] = Path(
         "assets/downloads/gold"
     ),
+    share: options.Share = 1.0,
 ) -> None:
     """Write the open corpus from NLTK's data packages, one sentence a line."""
     for name in source or nltk_packages.OPEN_CORPUS:
         from_gold = gold_data.SOURCES.get(name)
         sentences = from_gold(gold) if from_gold else nltk_packages.sentences(name)
+        sentences = _evenly_spaced(sentences, share)
         folder.mkdir(parents=True, exist_ok=True)
         with whole_file(folder / f"{name}.txt") as file:
             file.writelines(f"{sentence}\n".encode() for sentence in sentences)
         note(f"{name}: {len(sentences):,} sentences")
+
+
+def _evenly_spaced(texts: list[str], share: float) -> list[str]:
+    count = math.ceil(share * len(texts))
+    return [texts[i * len(texts) // count] for i in range(count)]
 
 
 def build_space(

@@ -118,6 +118,7 @@ def train_heads(
     output: options.ModelOutput,
     model: options.Model = None,
     cache: Cache = None,
+    share: options.Share = 1.0,
 ) -> None:
     """Train the English heads from scratch, on the gold training sets and model-labelled pairs."""
     check_target(output, StoredScorer)
@@ -126,7 +127,7 @@ def train_heads(
     texts = {file.stem: list(Corpus(file).texts()) for file in source.files}
     table = with_lookalikes(scorer.table, teachers.encoder)
     # The judge is left out, since it is shipped in a folder of its own.
-    parts = {"table": table, **heads.train_parts(table, texts, gold, teachers, Sizes())}
+    parts = heads.train_parts(table, texts, gold, teachers, Sizes().scaled(share))
     trained = StoredScorer(scorer.meta, parts=parts)
     labels = ["STS Benchmark, training set", "CLSS 2014, training sets", "wordfreq"]
     labels += [f"labels by {judge.name}" for judge in (teachers.judge, teachers.entailment)]

@@ -130,6 +130,16 @@ def test_clss2014(run):
     assert text._.sts_scode(nlp("A cook slices an onion.")) > text._.sts_scode(nlp("The bus"))
 
 
+def test_a_trial_run_takes_a_share_of_each_source(command):
+    write_gold(Path("gold"))
+    source = "--source", "clss2014", "--gold", "gold"
+    command("corpus", "whole", *source)
+    command("corpus", "trial", *source, "--share", 0.25)
+    whole, trial = (Path(f, "clss2014.txt").read_text().splitlines() for f in ("whole", "trial"))
+    places = [whole.index(text) for text in trial]
+    assert len(trial) == -(-len(whole) // 4) and set(np.diff(places)) <= {3, 4}
+
+
 def test_gold_files_are_verified(command, monkeypatch):
     Path("mirror").mkdir()
     Path("mirror/a.txt").write_text("gold")

@@ -65,15 +65,13 @@ def common_entries(table: WordTable, count: int) -> list[str]:
 
 def new_sts_head(table: WordTable, features: Features) -> Head:
     """Return an untrained head for `sts`."""
-    head = learning.new_head(features, TOPS["sts"], vocabulary=common_entries(table, _VOCABULARY))
-    return head
+    return learning.new_head(features, TOPS["sts"], vocabulary=common_entries(table, _VOCABULARY))
 
 
 def cross_level_head(sts: Head, levels: Lessons) -> Head:
     """Move an `sts` head to the cross-level scale, on which a changed fact sets no limit."""
-    start = sts
     top, labels = TOPS["cross_level"], levels.pairs.gold
-    calibrated = learning.calibrate(start, levels.features, labels, top, levels.importance)
+    calibrated = learning.calibrate(sts, levels.features, labels, top, levels.importance)
     return levels.teach(calibrated, _CROSS_LEVEL_FIT)
 
 

@@ -61,6 +61,9 @@ class Sizes(NamedTuple):
     edited: int = 1_200  # pairs for each edit by rule
     joined: int = 1_500  # pairs of paragraphs
 
+    def scaled(self, share: float) -> "Sizes":
+        return self._make(round(share * size) for size in self)
+
 
 def sample(genres: Genres, count: int) -> dict[str, list[str]]:
     """Return up to `count` texts of each genre."""
