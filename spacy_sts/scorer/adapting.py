@@ -42,6 +42,7 @@ _PULL, _MOST_PULL = 5000, 100
 
 _LANDMARKS = 1000  # of one fit
 _OUTSIDE_SHARE = 0.01  # of new pairs like the labelled ones, this share fall outside the domain
+_STRAY_PAIRS = 5  # or as many as this, so that a stray pair among few does not widen it
 _SAME_TEXT = 0.999  # a cosine
 # A lifted pair outranks all that the policy holds back, so only those that are this sure are lifted.
 _LIFTED_PRECISION = 0.95
@@ -163,7 +164,8 @@ def find_domain(vectors: np.ndarray) -> tuple[np.ndarray, float]:
     by_pair = (len(pairs), 2, len(pairs), 2)
     closest = cosines.reshape(by_pair).max(axis=(1, 3))
     others = np.where(closest < _SAME_TEXT, closest, 0).max(axis=1)
-    return np.unique(landmarks, axis=0), float(np.quantile(others, _OUTSIDE_SHARE))
+    outside = np.clip(_STRAY_PAIRS / len(pairs), _OUTSIDE_SHARE, 0.5)
+    return np.unique(landmarks, axis=0), float(np.quantile(others, outside))
 
 
 def least_sure_score(scores: np.ndarray, is_yes: np.ndarray) -> float:
@@ -182,17 +184,20 @@ def weigh_judge(estimates: np.ndarray, corrected: np.ndarray, labels: np.ndarray
 
 
 def _judge_settings(
-    model: Model, batch: Batch, labels: np.ndarray, measure: str
+    model: Model, batch: Batch, labels: np.ndarray, fitted: np.ndarray, measure: str
 ) -> dict[str, float]:
-    """Return how an `Adaptation` joins the judge to its head."""
+    """Return how an `Adaptation` joins the judge to its head. fitted: that head's scores."""
     decider = model.decider()
     if measure != "sts" or decider.judge is None:
         return {"judge_weight": 1.0, "usual_correction": 0.0}
     rows = np.random.default_rng(0).permutation(len(labels))[:_JUDGED_PAIRS]
     decided = decider.decide(batch, rows, rows + len(labels))
     corrected = corrections(decided, np.arange(len(rows)))
-    weight = weigh_judge(decided.scores - corrected, corrected, labels[rows])
-    return {"judge_weight": weight, "usual_correction": float(corrected.mean())}
+    estimates = decided.scores - corrected
+    # The judge must not add again what the head has learned to add. From few pairs, that is little.
+    learned = np.clip((fitted[rows] - estimates).mean(), *sorted([0, corrected.mean()]))
+    weight = weigh_judge(estimates, corrected, labels[rows])
+    return {"judge_weight": weight, "usual_correction": float(learned)}
 
 
 def adapt(model: Model, batch: Batch, labels: np.ndarray, measure: str) -> StoredScorer:
@@ -213,6 +218,6 @@ def adapt(model: Model, batch: Batch, labels: np.ndarray, measure: str) -> Store
     scores = head.predict(features_of(batch, rows, rows + len(rows), head.by_context))
     is_yes = labels == 1 if is_yes_no(labels) else labels >= SAME
     meta = {"edge": edge, "lifts_from": max(SAME, least_sure_score(scores, is_yes))}
-    meta |= _judge_settings(model, batch, labels, measure)
+    meta |= _judge_settings(model, batch, labels, scores, measure)
     adaptation = Adaptation(meta, {"landmarks": landmarks}, {"head": head})
     return model.stored.with_parts(**{adaptation_name(measure, model.encoder): adaptation})

@@ -101,6 +101,21 @@ def test_a_second_fit_keeps_the_first_domain():
     assert np.mean(scorer.pairs(left, right) - new_scorer(True).pairs(left, right)) > 0.2
 
 
+def test_a_few_labels_keep_the_judges_rewordings():
+    with (ROOT / "assets" / "everyday" / "requests.tsv").open(encoding="utf8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[:40]
+    same, apart = ([(row["text"], row[key]) for row in rows] for key in ("reworded", "different"))
+    fitted = new_scorer(False).fit(*zip(*same[:6], *apart[:6]), [True] * 6 + [False] * 6)
+    before, after = (scores(scorer, same) >= 4 for scorer in (new_scorer(False), fitted))
+    assert after.sum() >= before.sum() - 1 > 30
+
+
+def test_a_stray_pair_among_few_does_not_spread_the_fit_to_other_subjects():
+    left, right, is_yes = (list(column[:30]) for column in desk_pairs())
+    fitted = new_scorer(True).fit([*left, "Zebras"], [*right, "Oboes"], [*is_yes, False])
+    assert np.array_equal(scores(fitted, ELSEWHERE), scores(new_scorer(True), ELSEWHERE))
+
+
 def test_the_stored_sample():
     folder = ROOT / "tests" / "stored" / "3" / "adapted"
     left, right, expected = json.loads((folder / "expected.json").read_text())
