@@ -41,6 +41,11 @@ class Case:
         self.is_turned = self.is_near_copy = False
         self.is_slip = False  # whether every word that it differs in could be a typo
 
+    @property
+    def replaced_words(self) -> int | None:
+        """How many content words each text has in the place of the other's, if that is all."""
+        return None
+
     def conflicts(self) -> list[Conflict]:
         """Return why it stays under 4.0, in the caller's order of the texts."""
         turned = (found._replace(side=found.side ^ self.is_turned) for found in self._conflicts())
@@ -75,11 +80,19 @@ class WholeCase(Case):
 
     @property
     def replaced_words(self) -> int | None:
-        """How many content words each text has in the place of the other's, if that is all."""
         sites = [site for site in self.differences.sites if site[0].content and site[1].content]
         texts = self.differences.left, self.differences.right
         left, right = (len(text.changed & text.content) for text in texts)
         return left if 0 < left == right <= len(sites) else None
+
+    @property
+    def only_adds(self) -> bool:
+        """Whether one text is the other with content words put in: "no sugar", "no added sugar"."""
+        return any(
+            own.changed & own.content
+            and other.lists.fillers.issuperset(other.words[j] for j in other.unshared)
+            for own, other in self.differences.both_ways()
+        )
 
     def differs_only_in(self, findings: list[Finding]) -> bool:
         """Whether these findings hold every content word that only one text has."""

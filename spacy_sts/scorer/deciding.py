@@ -126,7 +126,10 @@ class Decider(NamedTuple):
                 lowest = min((part.score for part in case.parts if part), default=0.0)
                 case.score = min(max(scale.lifted(case.estimate), lowest), _BELOW_TOP)
                 continue
-            differs_little = case.has_addition or all(part.is_slip for part in apart)
+            # Beside a sentence that comes or goes, a passage may differ by that sentence too.
+            differs_little = all(
+                part.is_slip or (case.has_addition and not part.replaced_words) for part in apart
+            )
             if case.estimate >= SAME and differs_little and not case.has_changed_fact():
                 case.is_near_copy, case.score = True, scale.as_near_copy(case.estimate)
             else:

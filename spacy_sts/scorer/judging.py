@@ -16,8 +16,9 @@ _LIKELY = 0.5
 # A core is a fragment, which the judge finds less alike than the sentences that it comes from.
 # Chosen on held-out rows of assets/everyday and on the training pairs of PAWS.
 _LEAST_SAME_OF_CORES = 0.35
-# Where one word is all that differs, the judge takes related things for one unless it is sure.
-_LEAST_SAME_OF_ONE_WORD = 0.9
+# Where one word is all that differs, the judge takes related things for one unless it is sure. So it
+# does where words were only added. Checked on Quora's questions and the STS Benchmark's training set.
+_LEAST_SAME_OF_AN_EDIT = 0.9
 # Among sentences that are copied exactly, a replaced word is seldom a mere rewording.
 _LEAST_SAME_IN_A_FORM = 0.97
 _MOST_PIECES = 2  # the judge has not learned a word that it must spell with more
@@ -52,7 +53,7 @@ def _least_same(case: WholeCase, is_passage: bool) -> float:
     """Return how sure the judge must be, beyond its own threshold."""
     if is_passage and case.replaced_words:
         return _LEAST_SAME_IN_A_FORM
-    return _LEAST_SAME_OF_ONE_WORD if case.replaced_words == 1 else 0.0
+    return _LEAST_SAME_OF_AN_EDIT if case.replaced_words == 1 or case.only_adds else 0.0
 
 
 def texts_to_judge(case: WholeCase) -> tuple[str, str]:

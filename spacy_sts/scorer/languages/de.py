@@ -110,6 +110,7 @@ RULES = Rules(
     ),
     capitalises_nouns=True,
     inner_courtesies=words("bitte"),
+    has_cases=True,
     question_words=groups(
         """was welche{,r,s,n,m}|wann|wo|wohin|woher|warum wieso weshalb weswegen|wozu wofür|wie
         wieviel{,e}|wer wen wem|wessen"""

@@ -160,6 +160,42 @@ RULES = Rules(
         """red|orange|yellow|green|blue|purple violet|pink|brown|black|white|grey gray|beige|silver
         gold golden|turquoise teal|navy|maroon burgundy"""
     ),
+    distinct_terms=groups(
+        """reset{,s,ting}/restart{,s,ed,ing} reboot{,s,ed,ing}|upgrad{e,es,ed,ing}/updat{e,es,ed,ing}
+        delet{e,es,ed,ing}/deactivat{e,es,ed,ing} suspend{,s,ed,ing}/archiv{e,es,ed,ing}
+        log_in logging_in logged_in sign_in signing_in signed_in/sign_up signing_up signed_up
+        cancel{,s,led,ed,ling}/postpon{e,es,ed,ing} reschedul{e,es,ed,ing}|hibernat{e,es,ion}/sleep
+        encrypt{,s,ed,ion}/hash{,es,ed,ing}/encod{e,es,ed,ing}|authenticat{e,ed,ion}/authori{ze,se}
+        authentication/authorization authorisation|latency/bandwidth throughput|modem{,s}/router{,s}
+        password{,s}/username{,s}|gigabit{,s} megabit{,s}/gigabyte{,s} megabyte{,s}|merge/rebase
+        invoice{,s}/receipt{,s}/quote{,s} quotation{,s}|refund{,s}/chargeback{,s}
+        revenue{,s} turnover/profit{,s}|margin/markup|depreciation/amortization amortisation
+        checking/savings|shares stocks/bonds|premium{,s}/deductible{,s}/copay{,s}|salary/bonus
+        avoidance/evasion|insolvent/illiquid|mean/median|precision/recall|percent/percentage_point{,s}
+        void/voidable|expir{e,es,ed,y,ation}/terminat{e,es,ed,ion}|assign{,s,ed}/sublet{,s} sublease
+        laid_off lay_off redundant/fired sacked/resign{,s,ed}/retir{e,es,ed}|freehold/leasehold
+        copyright{,s}/trademark{,s}/patent{,s}|arbitration/mediation/litigation|libel/slander
+        murder/manslaughter|robbery/burglary|parole/probation/bail|felony/misdemeanor misdemeanour
+        arrested/convicted/acquitted|negligen{t,ce}/reckless{,ness}|jointly/severally
+        citizen{,s,ship}/resident{,s} residency|visa{,s}/passport{,s}|refugee{,s}/migrant{,s}
+        heart_attack{,s}/cardiac_arrest/heart_failure|remission/cured|miscarriage/abortion/stillbirth
+        intravenous{,ly}/intramuscular{,ly}/subcutaneous{,ly}/oral{,ly}/topical{,ly}/rectal{,ly}
+        allerg{y,ies,ic}/intoleran{t,ce}|virus{,es} viral/bacteri{a,um,al}/fung{us,i,al}
+        migraine{,s}/headache{,s}|sprain{,ed}/fractur{e,ed}/dislocat{ed,ion}|arter{y,ies}/vein{,s}
+        tendon{,s}/ligament{,s}|flu influenza/a_cold|antibiotic{,s}/antiviral{,s}/antiseptic{,s}
+        systolic/diastolic|psychologist{,s}/psychiatrist{,s}|epidemic/pandemic|mri/ct/x_ray/ultrasound
+        optician{,s}/ophthalmologist{,s}|mortality/morbidity|incidence/prevalence|sedated/anesthetized
+        waterproof/water_resistant water_repellent|fireproof/fire_resistant flame_retardant
+        vegan{,s}/vegetarian{,s}/pescatarian{,s}|halal/kosher|recyclable/biodegradable
+        baking_soda/baking_powder|teaspoon{,s}/tablespoon{,s}|butter/margarine|leather/suede
+        boil{,ed}/simmer{,ed}/steam{,ed}|fridge refrigerator/freezer|refurbished/brand_new
+        petrol gasoline/diesel|hybrid/electric|mass/weight|radius/diameter/circumference
+        voltage/wattage/amperage|weather/climate|fission/fusion|mitosis/meiosis|dna/rna
+        latitude/longitude|england/britain|biannual{,ly}/biennial{,ly}|nonstop non_stop/direct_flight"""
+    ),
+    two_way_verbs=words(
+        """stop{,s,ped} forget{,s} forgot{,ten} remember{,s,ed} regret{,s,ted} mean{,s,t} used"""
+    ),
     courtesies=with_friendly_signs(
         """hi|hello|hey|hiya|howdy|greetings|dear|dear sir or madam|dear sir|dear madam|dear sirs
         to whom it may concern|good morning|good afternoon|good evening|good day|please|pls|plz
@@ -186,8 +222,21 @@ RULES = Rules(
     value_prepositions=groups("by of|to until|from|off"),
     range_words=words("to through thru till until"),
     denying_quantifiers=words("few little"),
-    bounds=groups(
-        "least over above exceeding minimum more|up most under below within maximum less fewer"
+    bounds=keyed(
+        """at_least=at_least minimum minimum_of min ≥
+        over=over above exceed{,s,ed,ing} in_excess_of upwards_of more_than greater_than
+        over=higher_than larger_than bigger_than longer_than older_than heavier_than later_than >
+        at_most=at_most up_to within maximum maximum_of max as_many_as as_much_as ≤
+        under=under below less_than fewer_than lower_than smaller_than shorter_than younger_than
+        under=lighter_than earlier_than sooner_than <
+        about=about around approximately approx roughly circa ~"""
+    ),
+    trailing_bounds=keyed(
+        """at_least=at_least minimum or_more or_over or_above or_higher or_greater or_longer
+        at_least=or_older and_over and_above and_up and_older
+        at_most=at_most at_the_most maximum max tops or_less or_fewer or_under or_below or_lower
+        at_most=or_younger and_under and_below and_younger
+        about=or_so or_thereabouts give_or_take"""
     ),
     limiters=words(
         """almost nearly only solely exclusively partly partially usually sometimes occasionally

@@ -94,6 +94,7 @@ RULES = Rules(
         enviar/recibir|ingresar depositar/retirar|llegada/salida|obligatorio/opcional"""
     ),
     opposite_prefixes=words("/in /im /i /ir /des /anti im/ex in/ex pre/pos hipo/hiper"),
+    asks_by_tone=True,
     question_words=groups("qué cuál{,es}|cuándo|dónde adónde|cómo|cuánt{o,a,os,as}|quién{,es}"),
     quantifiers=groups(
         """tod{o,a,os,as} cada|algun{o,a,os,as} algún vari{os,as}|poc{o,a,os,as}

@@ -108,6 +108,7 @@ RULES = Rules(
         déposer/retirer|arrivée/départ|obligatoire/facultatif"""
     ),
     opposite_prefixes=words("/in /im /il /ir /dé /dés /mal /anti im/ex in/ex hypo/hyper sur/sous"),
+    asks_by_tone=True,
     question_words=groups(
         "quoi quel{,le,s,les} lequel laquelle|quand|où|pourquoi|comment|combien|qui"
     ),

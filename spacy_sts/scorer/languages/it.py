@@ -105,6 +105,7 @@ RULES = Rules(
         depositare versare/prelevare|arrivo/partenza|obbligatorio/facoltativo"""
     ),
     opposite_prefixes=words("/in /im /il /ir /dis /anti im/es in/es ipo/iper"),
+    asks_by_tone=True,
     question_words=groups("cosa qual{,e,i}|quando|dove|perchè|come|quant{o,a,i,e}|chi"),
     quantifiers=groups(
         """tutt{o,a,i,e} ogni ciascun{,o,a}|alcun{i,e} qualche|poc{o,a,hi,he}

@@ -99,6 +99,8 @@ RULES = Rules(
         wysłać/otrzymać odebrać|wpłacić wpłata/wypłacić wypłata|przyjazd/odjazd"""
     ),
     opposite_prefixes=words("/nie /de /dez /anty w/wy za/wy za/od przy/od im/eks hipo/hiper"),
+    asks_by_tone=True,
+    has_cases=True,
     question_words=groups(
         """co czego czym jak{i,a,ie,iego,iej,ą} któr{y,a,e}|kiedy|gdzie|dokąd|skąd|dlaczego czemu
         jak|ile ilu|kto kogo komu kim|czyj{,a,e}"""

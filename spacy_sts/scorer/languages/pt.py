@@ -88,6 +88,7 @@ RULES = Rules(
         enviar/receber|depositar/sacar|chegada/partida|obrigatório/opcional"""
     ),
     opposite_prefixes=words("/in /im /i /ir /des /anti im/ex in/ex pré/pós hipo/hiper"),
+    asks_by_tone=True,
     question_words=groups("quê qual quais|quando|onde aonde|porquê|como|quant{o,a,os,as}|quem"),
     quantifiers=groups(
         """tod{o,a,os,as} tudo cada|algum{,a,as} alguns vári{os,as}|pouc{o,a,os,as}|muit{o,a,os,as}

@@ -160,6 +160,9 @@ class Rules:
     quantifiers: Sequence[str] = ()  # in groups: of quantity, frequency, degree and likelihood
     conditions: Sequence[str] = ()  # words that open a condition or an exception
     colours: Sequence[str] = ()  # in groups
+    # As `opposites`, for terms that are used alike and name different things. "_" joins a phrase.
+    distinct_terms: Sequence[str] = ()
+    two_way_verbs: Sequence[str] = ()  # they mean one thing before "to do", another before "doing"
     courtesies: Sequence[str] = FRIENDLY_SIGNS  # phrases that say nothing of the matter
     addressees: Sequence[str] = ()  # words that say nothing right after a courtesy: "hi team"
     fillers: Sequence[str] = ()  # words that come and go with no change of meaning
@@ -171,10 +174,15 @@ class Rules:
     value_prepositions: Sequence[str] = ()  # in groups, by what they say of a value: "rose by 5"
     range_words: Sequence[str] = ()  # those that a dash between two values stands for: "to"
     denying_quantifiers: Sequence[str] = ()  # those that deny unless they have an article: "few"
-    bounds: Sequence[str] = ()  # the words before a number that make it a least, and a most
+    # What stands before a number, by sense: at_least, over, at_most, under and about. "_" joins the
+    # words of a phrase.
+    bounds: Mapping[str, str] = field(default_factory=dict)
+    trailing_bounds: Mapping[str, str] = field(default_factory=dict)  # what follows it: "or more"
     limiters: Sequence[str] = ()  # quantifiers that change a fact by being added: "almost"
     inner_courtesies: Sequence[str] = ()  # those that may stand inside a sentence: "please"
     capitalises_nouns: bool = False  # so that a capital does not tell a name
+    asks_by_tone: bool = False  # whether a question mark alone makes a question of a statement
+    has_cases: bool = False  # whether endings and articles tell who does what
 
     # For building a table.
     compounds: Mapping[str, str] = field(default_factory=dict)  # besides those that it finds

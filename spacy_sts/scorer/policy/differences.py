@@ -47,6 +47,10 @@ class Stretch(NamedTuple):
         return runs
 
     @property
+    def words(self) -> list[str]:
+        return [self.text.words[i] for i in self.positions]
+
+    @property
     def telling(self) -> list[int]:
         """The positions of its words that are no fillers, such as articles."""
         return [i for i in self.positions if self.text.words[i] not in self.text.lists.fillers]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from .. import words as flag
 from ..relations import CLOSE
+from ..text.accents import unaccented
 from .differences import Differences, Place, Stretch
 from .grammar import find_passive, is_passive, tenses
 from .harmless import is_same_word
@@ -193,6 +194,8 @@ def _is_like_any(text: Wording, i: int, words: set[str]) -> bool:
 
 def _differ_in_grammar(own: Stretch, other: Stretch) -> bool:
     """Whether a site may have another tense or voice, though no rule is sure of it."""
+    if _is_other_form(own, other):
+        return True
     if not any(
         s.text.is_auxiliary(i) or s.text.lists.is_past_form(s.text.words[i])
         for s in (own, other)
@@ -203,6 +206,15 @@ def _differ_in_grammar(own: Stretch, other: Stretch) -> bool:
         return True
     mine, theirs = tenses(own), tenses(other)
     return bool(mine and theirs and mine != theirs)
+
+
+def _is_other_form(own: Stretch, other: Stretch) -> bool:
+    """Whether an auxiliary faces one of another person or mood: "konnte" and "könnte"."""
+    if own.text.lists.past_endings or not len(own.positions) == len(other.positions) == 1:
+        return False
+    (a,), (b,) = own.words, other.words
+    differ_in_accent = a != b and unaccented(a) == unaccented(b)
+    return differ_in_accent or {a, b} <= own.text.lists.auxiliaries.keys()
 
 
 def _test(region: Place, is_translation: bool) -> Test:

@@ -67,6 +67,19 @@ def is_passive(stretch: Stretch) -> bool:
     return any(text.has(i, flag.PASSIVE) for i in group) and any(participles)
 
 
+class Complement(NamedTuple):
+    verb: int
+    is_gerund: bool
+
+
+def complement(text: Wording, i: int) -> Complement | None:
+    """Return the verb that follows word i, as "to do", "doing" or "to doing"."""
+    has_to = text.words[i + 1 : i + 2] == ["to"]
+    verb = i + 1 + has_to
+    is_gerund = verb < len(text) and text.words[verb].endswith("ing")
+    return Complement(verb, is_gerund) if is_gerund or (has_to and verb < len(text)) else None
+
+
 class Passive(NamedTuple):
     """A passive with an agent, whose verb is active in the other text."""
 

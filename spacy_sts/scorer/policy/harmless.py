@@ -105,7 +105,10 @@ def _not_matched(own: Wording, other: Wording) -> list[int]:
 def _lacks_accents(typed: Wording, full: Wording, i: int, j: int) -> bool:
     """One accent on a content word may be all that is meant, as in "llego" and "llegó"."""
     is_no_word = typed.is_unknown(i) or typed.is_misspelt(i) or not typed.words[i].isascii()
-    return is_no_word or full.accents > 1 or not (typed.is_content(i) and full.is_content(j))
+    if is_no_word or full.accents > 1:
+        return True
+    # Where an accent has a digraph, people type that. So "schon" is not "schön".
+    return not rules_for(full.lang).digraphs and not (typed.is_content(i) and full.is_content(j))
 
 
 def is_slip(own: Wording, other: Wording, i: int, j: int) -> bool:

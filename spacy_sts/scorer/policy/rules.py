@@ -18,9 +18,11 @@ from rapidfuzz.distance import OSA
 from .. import words as flag
 from ..conflicts.kinds import KINDS, UNIT, WEAK
 from ..relations import CLOSE, are_interchangeable
+from .bounds import find_bound
 from .differences import Differences, Stretch
-from .grammar import find_passive, tenses
+from .grammar import complement, find_passive, tenses
 from .harmless import is_slip
+from .pauses import asks_by_tone
 from .vocabulary import PAST
 from .wording import Wording
 
@@ -85,6 +87,48 @@ def _colours(differences: Differences) -> Findings:
     return _replaced("colour", differences, lambda text: text.lists.colours)
 
 
+def _distinct_terms(differences: Differences) -> Findings:
+    """Two terms that the judge would take for one, since they are used alike: "void", "voidable"."""
+    for own, other in differences.both_ways():
+        mine, theirs = ({(term.field, term.sense) for term, _ in t.terms} for t in (own, other))
+        replaced = {field for field, _ in theirs - mine}
+        for term, positions in own.terms:
+            if term.field in replaced and (term.field, term.sense) not in theirs:
+                yield from (Finding("term", own, i) for i in positions if i not in own.shared)
+
+
+def _complements(differences: Differences) -> Findings:
+    """A verb whose sense depends on the form of the next: "stopped to smoke", "stopped smoking"."""
+    for own, other in differences.both_ways():
+        for i in own.shared:
+            if own.words[i] not in own.lists.two_way_verbs:
+                continue
+            mine, theirs = complement(own, i), complement(other, own.tokens[i].partner)
+            if not (mine and theirs and own.tokens[mine.verb].partner == theirs.verb):
+                continue
+            if mine.is_gerund != theirs.is_gerund:
+                yield Finding("tense", own, mine.verb)
+
+
+def _cases(differences: Differences) -> Findings:
+    """Two nouns that keep their places and exchange their cases: "der Hund", "den Hund"."""
+    if not differences.left.lists.has_cases or len(differences.sites) != 2:
+        return
+    (a, b), (c, d) = differences.sites
+    are_exchanged = a.words == d.words and b.words == c.words  # "der" and "den"
+    if all(_is_declined(*site, are_exchanged) for site in differences.sites_both_ways()):
+        yield from (Finding("role", s.text, i) for s in (a, b, c, d) for i in s.positions)
+
+
+def _is_declined(own: Stretch, other: Stretch, by_article: bool) -> bool:
+    """Whether a site has only other forms of the words that face it."""
+    text = own.text
+    return len(own.positions) == len(other.positions) and all(
+        by_article if text.has(i, flag.DETERMINER) else _is_form(text, other.text, i)
+        for i in own.positions
+    )
+
+
 def _quantifiers(differences: Differences) -> Findings:
     """Another quantifier, as "usually" for "always", or an "almost" that only one text has."""
     yield from _replaced("quantifier", differences, lambda text: text.lists.quantifiers)
@@ -100,25 +144,12 @@ def _quantifiers(differences: Differences) -> Findings:
 
 
 def _bounds(differences: Differences) -> Findings:
-    """One number as a most and as a least: "up to 25" and "at least 25"."""
+    """One number with another bound, or with one in only one text: "up to 25" and "25"."""
     for own, other in differences.both_ways():
         for i in (i for i in own.shared if own.has(i, flag.NUMBER)):
-            mine, theirs = _bound(own, i), _bound(other, own.tokens[i].partner)
-            if mine and theirs and mine[1] != theirs[1]:
-                yield Finding("operator", own, mine[0])
-
-
-def _bound(text: Wording, i: int) -> tuple[int, bool] | None:
-    """Return the word that makes number i a bound, and whether it is a most."""
-    for k in (i - 1, i - 2):
-        if (
-            k >= 0
-            and text.words[k] in text.lists.bounds
-            and (k == i - 1 or not text.is_content(i - 1))
-        ):
-            is_denied = any(text.has(n, flag.NEGATION) for n in range(k - 5, k))
-            return k, bool(text.lists.bounds[text.words[k]]) != is_denied
-    return None
+            mine, theirs = find_bound(own, i), find_bound(other, own.tokens[i].partner)
+            if mine and not (theirs and mine.agrees_with(theirs)):
+                yield from (Finding("operator", own, k) for k in mine.positions)
 
 
 def _added_modals(differences: Differences) -> Findings:
@@ -244,6 +275,14 @@ def _questions(differences: Differences) -> Findings:
                 yield Finding("question", own, i)
 
 
+def _question_marks(differences: Differences) -> Findings:
+    """A statement, and the question that only its mark makes of it: "¿El pedido ha llegado?"."""
+    for own, other in differences.both_ways():
+        is_asked = asks_by_tone(own.lists, own.words, own.text.text, other.text.text)
+        if is_asked:
+            yield Finding("question", own, len(own) - 1)
+
+
 def _names(differences: Differences) -> Findings:
     """A name in the place of another, one that is spelt almost alike, or a longer one."""
     for text, there in differences.both_ways():
@@ -340,17 +379,21 @@ RULES = (
     _marked_facts,
     _question_words,
     _questions,
+    _question_marks,
     _quantifiers,
     _bounds,
     _added_modals,
     _waived_duties,
     _colours,
+    _distinct_terms,
     _conditions,
     _list_items,
     _prepositions,
     _tenses,
+    _complements,
     _names,
     _roles,
+    _cases,
     _arguments,
     _exchanges,
     _pauses,
@@ -404,7 +447,7 @@ def _is_sure(finding: Finding, differences: Differences, is_plain: bool) -> bool
     partner = text.tokens[i].partner
     is_lookalike = is_plain and partner >= 0 and is_slip(text, other, i, partner)
     match kind:
-        case "number" | "date" | "operator" | "condition" | "colour":
+        case "number" | "date" | "operator" | "condition" | "colour" | "term":
             return True
         case "unit":
             return is_plain or text.has(i - 1, flag.NUMBER)

@@ -1,7 +1,8 @@
 """The word lists of a language that the policy reads, in the form in which it looks words up."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,28 @@ def _numbered(groups: Sequence[str]) -> dict[str, int]:
     return {word: number for number, group in enumerate(groups) for word in group.split()}
 
 
+def _by_phrase(senses: Mapping[str, str]) -> dict[tuple[str, ...], str]:
+    """Give each phrase, as its words, the sense under which it is listed."""
+    return {tuple(p.split("_")): sense for sense, own in senses.items() for p in own.split()}
+
+
+class Term(NamedTuple):
+    """One of `Rules.distinct_terms`. Those of one field with other senses name different things."""
+
+    words: list[str]
+    field: int
+    sense: int
+
+
+def _by_first_word(fields: Sequence[str]) -> dict[str, list[Term]]:
+    terms: dict[str, list[Term]] = {}
+    for field, senses in enumerate(fields):
+        for sense, phrases in enumerate(senses.split("/")):
+            for words in (phrase.split("_") for phrase in phrases.split()):
+                terms.setdefault(words[0], []).append(Term(words, field, sense))
+    return terms
+
+
 class PolicyWords:
     """`languages.rules` describes the lists."""
 
@@ -26,6 +49,8 @@ class PolicyWords:
         self.question_words = _numbered(rules.question_words)
         self.quantifiers = _numbered(rules.quantifiers)
         self.colours = _numbered(rules.colours)
+        self.terms = _by_first_word(rules.distinct_terms)
+        self.two_way_verbs = frozenset(rules.two_way_verbs)
         self.auxiliaries = _numbered(rules.tenses)
         self.tense_phrases = {
             phrase: tense
@@ -37,7 +62,10 @@ class PolicyWords:
         self.value_prepositions = _numbered(rules.value_prepositions)
         self.range_words = frozenset(rules.range_words)
         self.denying_quantifiers = frozenset(rules.denying_quantifiers)
-        self.bounds = _numbered(rules.bounds)
+        self.bounds, self.trailing_bounds = (
+            _by_phrase(rules.bounds),
+            _by_phrase(rules.trailing_bounds),
+        )
         self.limiters = frozenset(rules.limiters)
         self.conditions = frozenset(rules.conditions)
         self.fillers = frozenset(rules.fillers)
@@ -47,6 +75,7 @@ class PolicyWords:
         self.longest_courtesy = max(map(len, self.courtesies), default=0)
         self.inner_courtesies = frozenset(rules.inner_courtesies)
         self.capitalises_nouns = rules.capitalises_nouns
+        self.asks_by_tone, self.has_cases = rules.asks_by_tone, rules.has_cases
         self.past_endings = tuple(rules.past_endings)
         self._irregular_pasts = frozenset(rules.irregular_pasts)
 

@@ -7,7 +7,7 @@ from .. import words as flag
 from ..alignment.pair import AlignedText
 from ..alignment.tokens import KEPT
 from ..text.accents import count_accents
-from .vocabulary import bare, count_foreign, language_of, policy_words
+from .vocabulary import Term, bare, count_foreign, language_of, policy_words
 
 _NAME_SHARE = 0.75  # of its uses are capitalised
 _VERB_SHARE = 0.3
@@ -88,6 +88,16 @@ class Wording:
         start = places[said[0]].start if said[0] else 0
         end = places[after].start if after < len(self) else None
         return self.text.text[start:end].rstrip(", \n")
+
+    @cached_property
+    def terms(self) -> list[tuple[Term, range]]:
+        """The listed terms that it has, each with its positions."""
+        return [
+            (term, range(i, i + len(term.words)))
+            for i, word in enumerate(self.words)
+            for term in self.lists.terms.get(word, ())
+            if self.words[i : i + len(term.words)] == term.words
+        ]
 
     def is_content(self, i: int) -> bool:
         return i in self.content

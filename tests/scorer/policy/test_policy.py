@@ -71,6 +71,8 @@ def test_cases(row, fast):
             "The Seller shall insure the Buyer.",
             "The Buyer shall insure the Seller.",
         ),
+        ("operator", {"up", "to"}, "Take 4 tablets.", "Take up to 4 tablets."),
+        ("term", {"void", "voidable"}, "The deal is void.", "The deal is voidable."),
         ("modal", {"must", "need"}, "You must not sign.", "You need not sign."),
         ("unknown", {"не"}, "Я хочу вернуть товар", "Я не хочу вернуть товар"),
     ],
@@ -135,6 +137,25 @@ def test_scores_are_symmetric_and_the_same_with_their_reasons(fast):
 def test_a_related_word_in_a_template_is_a_difference(fast):
     form = f"{SENTENCES[0]} How do I download my {{}} in the airport? {SENTENCES[1]}"
     assert score(fast, form.format("invoice"), form.format("receipt")) < 4
+
+
+@both_settings
+def test_a_further_sentence_makes_no_near_copy_of_a_text_with_another_word(fast):
+    body = " ".join(SENTENCES[:8])
+    kettle, toaster = (f"I bought a {item} last week. {body}" for item in ("kettle", "toaster"))
+    assert score(fast, kettle, f"{toaster} {SENTENCES[20]}") < 3.9
+
+
+@pytest.mark.parametrize(
+    "left, right",
+    [
+        ("You must be at least 18.", "You must be 18 or older."),
+        ("Take no more than 4 tablets.", "Take at most 4 tablets."),
+        ("It costs roughly $50.", "It costs about $50."),
+    ],
+)
+def test_two_wordings_of_one_bound(left, right):
+    assert score(False, left, right) >= 4
 
 
 def test_a_unit_that_was_only_converted_is_no_conflict():
