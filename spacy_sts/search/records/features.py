@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays.kernels import run
 from ...arrays.terms import Terms, spread
 from . import linking
-from .names import COLOUR_LIST, LEGAL_FORM_LIST
+from .names import COLOUR_LIST, LEGAL_FORM_LIST, STREET_LIST
 from .vocabulary import CODE, WORD, RecordWords
 
 # How much of a word each link accounts for.
@@ -107,6 +107,10 @@ class _LinkedCells:
         return found / (found + self.total((1 - self.credits) * self.expectations))
 
     @cached_property
+    def is_address(self) -> np.ndarray:
+        return np.bitwise_or.reduceat(self._lists[self.words], self.starts) & STREET_LIST > 0
+
+    @cached_property
     def unshared_lists(self) -> np.ndarray:
         """The bits of the `EXCLUSIVE_LISTS` of which each cell has a word that the other lacks."""
         bits = self._lists[self.words] * (self.links < linking.ABBREVIATION)
@@ -139,13 +143,20 @@ def word_features(cells: WeightedCells, a: np.ndarray, b: np.ndarray) -> dict[st
         x.heaviest(_IS_REPLACED[x.links]) * y.heaviest(_IS_REPLACED[y.links]) > _SLIGHT_WEIGHT**2
     )
     clashes = x.unshared_lists & y.unshared_lists
-    # Shops disagree on sizes and counts, and a shared code settles it.
+    has_other_number = on_both_sides(linking.OTHER_NUMBER) > 0
+    is_sole_difference = is_replaced & (np.maximum(*unlinked) < _SLIGHT_WEIGHT)
+    # Shops disagree on sizes and counts, and a shared code settles it. But what two addresses share,
+    # such as a postcode, is that of many houses. And names that differ in nothing but a number are
+    # two sizes or editions of one product, however long they are.
+    are_neighbours = x.is_address & y.is_address & (is_replaced | (clashes > 0))
+    identifies = ~(are_neighbours | (has_other_number & is_sole_difference))
+    same_code, like_code = same_code * identifies, like_code * identifies
     unsettled = 1 - like_code
     return {
         "higher_coverage": np.maximum(x.coverage, y.coverage),
         "lower_coverage": np.minimum(x.coverage, y.coverage),
         "missed_words": np.log1p(np.mean(missed, axis=0)),
-        "size": np.log(np.maximum(*sizes).clip(*_SIZES)),
+        "size": np.log((np.maximum(*sizes) * identifies).clip(*_SIZES)),
         "word_order": np.minimum((bigrams + 1) / np.minimum(x.lengths, y.lengths), 1),
         "first_word": np.maximum(x.credits[x.starts], y.credits[y.starts]),
         "aliases": np.mean(aliased, axis=0),
@@ -153,9 +164,9 @@ def word_features(cells: WeightedCells, a: np.ndarray, b: np.ndarray) -> dict[st
         "like_code": like_code,
         "own_codes": own_codes,
         "other_code": on_both_sides(linking.OTHER_CODE) * unsettled,
-        "other_number": (on_both_sides(linking.OTHER_NUMBER) > 0) * unsettled,
+        "other_number": has_other_number * unsettled,
         "other_word": on_both_sides(linking.OTHER_WORD) / np.sqrt(np.maximum(x.lengths, y.lengths)),
-        "sole_difference": is_replaced & (np.maximum(*unlinked) < _SLIGHT_WEIGHT),
+        "sole_difference": is_sole_difference,
         "other_colour": clashes & COLOUR_LIST > 0,
         "other_legal_form": clashes & LEGAL_FORM_LIST > 0,
         "other_qualifier": clashes & ~(COLOUR_LIST | LEGAL_FORM_LIST) > 0,

@@ -154,7 +154,9 @@ def _link_of_words(vocabulary: RecordWords, v: int, w: int) -> int:
         are_two_names = short[0] != long[0] or (short[-1] == _A) != (long[-1] == _A)
         if vocabulary.is_ordinary[v] and vocabulary.is_ordinary[w]:
             return NO_LINK
-        if vocabulary.is_known[v] and vocabulary.is_known[w]:
+        # Daniela is no slip for Daniel, though the table may lack her name.
+        is_feminine = are_two_names and vocabulary.is_known[v] and _stands_at(short, long, 0)
+        if is_feminine or (vocabulary.is_known[v] and vocabulary.is_known[w]):
             return NO_LINK if are_two_names else LOOKALIKE
         return LOOKALIKE if are_two_names else MISSPELLING
     if short[0] != long[0] or vocabulary.is_optional[w]:

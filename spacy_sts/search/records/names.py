@@ -33,8 +33,8 @@ _COLOURS = _groups(
 _OTHERS = _groups(
     """co company, bros brothers, intl international, assn association, dept department,
     mfg manufacturing, pty proprietary, pvt private, univ university, ctr center centre, st saint,
-    mt mount, ft fort featuring feat, dr doctor, prof professor, apt apartment, ste suite,
-    fl floor, bldg building, vol volume, pt part, ed edition, vs versus,
+    mt mount, ft fort featuring feat, dr doctor, prof professor, apt apartment flat unit,
+    ste suite, fl floor, bldg building, vol volume, pt part, ed edition, vs versus,
     steven stephen, katherine catherine kathryn, jeffrey geoffrey, sean shawn shaun, alan allan,
     mohammed mohamed mohammad muhammad, sara sarah, eric erik, brian bryan, carl karl, mark marc"""
 )
@@ -54,7 +54,7 @@ SHORT_FORMS = {
 # For each short form, one bit that stands for its list.
 EXCLUSIVE_LISTS = {group[0]: 1 << i for i, groups in enumerate(_EXCLUSIVE) for group in groups}
 EXCLUSIVE_LISTS |= dict.fromkeys(("iii", "iv"), EXCLUSIVE_LISTS["jr"])
-LEGAL_FORM_LIST, COLOUR_LIST = EXCLUSIVE_LISTS["ltd"], EXCLUSIVE_LISTS["red"]
+LEGAL_FORM_LIST, STREET_LIST, COLOUR_LIST = (EXCLUSIVE_LISTS[word] for word in ("ltd", "st", "red"))
 
 _NAME = r"(?:[^\W\d]|[-.'’])+"
 _PARTICLES = "al|bin|da|de|del|della|den|der|di|dos|du|el|la|le|mac|st\\.?|ten|ter|van|von"

@@ -44,6 +44,11 @@ def test_a_name_finds_its_other_form(sts, name, same, other):
     [
         ("12 Mill St", "21 Mill St"),
         ("12 Mill St", "12 Mill Rd"),
+        ("12 Mill St, Leeds LS1 4AB", "21 Mill Street, Leeds, West Yorkshire LS1 4AB"),
+        ("12 Mill St, Springfield, IL 62704", "12 Bank St, Springfield, IL 62704"),
+        ("Flat 2, 12 Mill St, Leeds LS1 4AB", "Flat 3, 12 Mill St, Leeds LS1 4AB"),
+        ("Norvo NX-9343T phone 8GB", "Norvo NX-9343T phone 16GB"),
+        ("Daniel Okafor", "Daniela Okafor"),
         ("Robert Hartley Jr.", "Robert Hartley Sr."),
         ("Robert Hartley", "Roberta Hartley"),
         ("Harlow Tools Ltd", "Harlow Toys Ltd"),
