@@ -40,12 +40,12 @@ def fit(
     file: options.File,
     output: options.ModelOutput,
     method: Annotated[
-        str,
+        str | None,
         Option(
-            help=f"What to fit: {', '.join(HEADS)} or records. For a review of match --records, "
-            "sts stands for records."
+            help=f"What to fit: {', '.join(HEADS)} or records. By default sts, or records for a "
+            "review of match --records."
         ),
-    ] = "sts",
+    ] = None,
     scale: Annotated[
         Scale,
         Option(
@@ -63,12 +63,11 @@ def fit(
     dialect: Dialect,
 ) -> None:
     """Adapt the default scorer to your labelled pairs."""
-    method = method_name(method, (*HEADS, RECORDS))
+    method = method and method_name(method, (*HEADS, RECORDS))
     check_target(output, StoredScorer)
     table = read_pairs(file, left, right, dialect)
     pairs = labelled_rows(table, label, dialect)
-    if method == "sts" and is_review_of_records(table):
-        method = RECORDS
+    method = method or (RECORDS if is_review_of_records(table) else "sts")
     if method == RECORDS:
         scorer = _fit_records(table, pairs, scale, force, choice)
     else:

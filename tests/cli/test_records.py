@@ -42,6 +42,9 @@ def test_a_review_teaches_match(command, columns):
     result = json.loads(command("evaluate", "review.csv", "--json").out)
     assert list(result["methods"]) == ["records", "records-fitted"]
     assert "held-out pairs" in command("fit", "review.csv", "mine").err
+    assert (
+        "of records" not in command("fit", "review.csv", "head", "--method", "sts", "--force").err
+    )
     after = command(*matching, "--model", "mine")
     assert [row["match_row"] for row in rows(after.out)] == wanted
 
