@@ -12,7 +12,7 @@ from ..documents.finding import find_passages
 from ..documents.sentences import Sentences
 from ..pages.comparison import fragment
 from ..scorer.model import Model
-from .texts import Text, as_strings, check_k, check_language
+from .texts import SURROGATE, Text, as_strings, check_k, check_language
 
 _blank_pipeline = cache(spacy.blank)
 
@@ -44,7 +44,7 @@ def passages(model: Model, text: Text, other: str | Text) -> Passages:
     """Align two texts sentence by sentence, as passages that are same, changed, dropped or added."""
     check_language([text, other], model.lang)
     if isinstance(other, str):
-        other = _blank_pipeline(model.lang)(other)
+        other = _blank_pipeline(model.lang)(SURROGATE.sub("\ufffd", other))
     return Passages(
         Passage(
             _span(text, c.left), _span(other, c.right), c.score, c.status, c.moved, c.relation, c

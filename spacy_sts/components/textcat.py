@@ -23,7 +23,7 @@ from ..scorer.model import check_min_score
 from ..search.hits import Hit
 from .base import Component
 from .pipelines import model_of
-from .texts import Text, as_column, as_strings, check_k
+from .texts import SURROGATE, Text, as_column, as_strings, check_k
 
 # Where a Doc keeps its label and its confidence: as extensions of its first token, which survive
 # `Doc.from_docs`. Each is stored with a checksum of the text.
@@ -295,6 +295,11 @@ def _label_in(cats: dict[str, float], text: str) -> str | None:
 def _as_label_name(label: Any, position: int) -> str | None:
     """Return a label as a plain string, or None for any of the ways to write an empty cell."""
     if isinstance(label, str):
+        if SURROGATE.search(label):
+            raise InputError(
+                f"Label {position} is {label!r:.40}, with half of a surrogate pair, which spaCy "
+                "cannot save. Remove that character."
+            )
         return str.__str__(label) if label.strip() else None
     if label is None or str(label) in ("nan", "<NA>"):  # as NumPy and pandas write them
         return None

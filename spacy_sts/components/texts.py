@@ -1,5 +1,6 @@
 """Checking the texts and labels that a caller passes, and scoring them in pairs or as a matrix."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, NamedTuple, TypeVar
@@ -20,6 +21,8 @@ MAX_CHARACTERS = 1_000_000  # the default of spaCy's `nlp.max_length`
 MAX_CELLS = 1_000_000_000
 # A matrix is scored in tiles of this many rows and columns, which bounds the working memory.
 _TILE = 512
+# Half of a pair, as from a cut emoji. A string can hold one, and spaCy cannot.
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def as_texts(texts: Iterable[Text]) -> list[Text]:

@@ -188,3 +188,8 @@ def test_mistakes_are_named(sts):
         doc._.sts_find(PETS, k=0)
     with pytest.raises(ValueError):
         doc._.sts_passages(spacy.blank("de")("Die Miete ist fällig."))
+
+
+def test_half_a_surrogate_pair_in_the_other_text(sts):
+    first, *_ = sts(f"{RENT} {PETS}")._.sts_passages(f"{RENT} {PETS} \ud83d")
+    assert (first.status, first.right.text) == ("same", RENT)

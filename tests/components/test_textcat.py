@@ -192,6 +192,7 @@ def test_mistakes_get_a_remedy(monkeypatch):
         (TEXTS, LABELS[1:], "one a text"),
         (TEXTS[:2], [0, 1], "str\\(\\)"),
         (TEXTS[:2], ["a", 1.5], "Label 1"),
+        (TEXTS[:2], ["a", "b\ud83d"], "Label 1 .*surrogate"),
         (TEXTS[:2], [None, " "], "no labels"),
         (TEXTS[:2], "ab", "in a list"),
         (TEXTS[:2], ["a", "a"], "two labels"),
