@@ -1,5 +1,6 @@
 """`within`: comparing only the texts that share a key. The texts of one key are a block."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,15 +8,18 @@ import numpy as np
 
 from .pairs import Distinct
 
+# pandas writes 7.0 in a column with a missing number, and a time after every date.
+_PADDED = re.compile(r"\A(?:(-?\d+)\.0|(\d{4}-\d\d-\d\d)[ t]00:00:00)\Z")
+
 
 def block_key(value: Any) -> Any:
     """Return a value, or a row of them, as a table would show it, without case or outer spaces."""
     if isinstance(value, tuple | list):
         return tuple(map(block_key, value))
-    if isinstance(value, float) and value.is_integer():  # as in a column with a missing number
+    if isinstance(value, float) and value.is_integer():
         value = int(value)
     is_missing = not isinstance(value, str) and str(value) in ("None", "nan", "<NA>", "NaT")
-    return "" if is_missing else str(value).strip().casefold()
+    return "" if is_missing else _PADDED.sub(r"\1\2", str(value).strip().casefold())
 
 
 def block_numbers(within: Iterable[Any] | None, count: int) -> np.ndarray:

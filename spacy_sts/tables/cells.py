@@ -18,8 +18,18 @@ class _Absent:
 ABSENT = _Absent()
 
 
-class ErrorCode(str):
-    """A spreadsheet's error, such as #N/A. It passes through, and counts as a missing text."""
+class NoText(str):
+    """A cell that passes through, and counts as a missing text, such as a spreadsheet's error."""
+
+
+class Formula(str):
+    """A workbook's formula that was never calculated, as it was typed."""
+
+
+# A spreadsheet's errors are written in this way in every format that it exports.
+_ERROR_CODES = frozenset(
+    "#N/A #VALUE! #REF! #DIV/0! #NAME? #NUM! #NULL! #SPILL! #CALC! #GETTING_DATA".split()
+)
 
 
 @dataclass(slots=True)
@@ -63,6 +73,12 @@ def _duration(value: timedelta) -> str:
     hours, rest = divmod(abs(value), timedelta(hours=1))
     sign = "-" if value < timedelta() else ""
     return f"{sign}{hours}:{str(rest).removeprefix('0:')}"
+
+
+def as_compared(cell: Any) -> str:
+    """Return a cell's text, or "" if it stands for a missing one."""
+    text = as_text(cell)
+    return "" if isinstance(text, NoText) or text in _ERROR_CODES else text
 
 
 def is_empty(cell: Any) -> bool:

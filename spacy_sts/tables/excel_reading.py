@@ -35,6 +35,7 @@ def read_excel(path: Path, required: RequiredColumns, *, sheet: str | None, head
             reader = SheetReader(book, name)
             records = _rectangular(_table_records(reader.records(), position))
             table = lay_out(str(path), records, position, "row")
+            table.header = [] if position is None else records[position][1][: len(table.columns)]
             reader.complete(table)
             return table
     except InputError:

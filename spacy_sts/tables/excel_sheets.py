@@ -9,7 +9,6 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from openpyxl.cell.cell import ERROR_CODES
 from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.cell.text import Text
 from openpyxl.packaging.relationship import get_dependents, get_rels_path
@@ -20,7 +19,7 @@ from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
-from .cells import ErrorCode, RichCell, is_empty
+from .cells import Formula, NoText, RichCell, is_empty
 from .excel_cells import LOCAL_FORMATS, ExcelCell, Look, formatted_number, unescape
 from .table import HIDDEN, Record, Table
 
@@ -29,7 +28,13 @@ EMPTY_RESULT = RichCell(None)
 _LINK_FORMULA = re.compile(r'=HYPERLINK\(\s*"([^"]+)"\s*[,)]', re.IGNORECASE)
 # Libraries set this on a workbook whose formulas they did not calculate. Excel clears it.
 _NOT_CALCULATED = re.compile(rb'fullCalcOnLoad="(?:1|true)"')
+# Such a formula is spelt alike in every row, whatever its value.
+_OF_ITS_ROW = re.compile(r"\[#This Row\]|\[@|\bROW\(\s*\)", re.IGNORECASE)
 _PLAIN = Look()
+
+
+class _Unknown(Formula, NoText):
+    """A formula whose spelling says nothing of its value."""
 
 
 class WorkbookReader(ExcelReader):
@@ -80,15 +85,15 @@ class SheetReader(WorkSheetParser):
         value, kind, link = parsed["value"], parsed["data_type"], None
         if value is None and kind == "str":
             return parsed["column"], EMPTY_RESULT
+        if isinstance(value, str):
+            value = NoText(value) if kind == "e" else unescape(value)
         if element.find(FORMULA_TAG) is not None:
-            formula = _as_typed(self.parse_formula(element))
+            formula = unescape(_as_typed(self.parse_formula(element)))
             link = match[1] if (match := _LINK_FORMULA.match(formula)) else None
             # A formula that was never calculated has no value, or the 0 that XlsxWriter puts in
             # its place, so its text is all that there is.
             if value is None or (value == 0 and not self._book.is_calculated):
-                value = formula
-        if isinstance(value, str):
-            value = ErrorCode(value) if kind == "e" or value in ERROR_CODES else unescape(value)
+                value = _Unknown(formula) if _OF_ITS_ROW.search(formula) else Formula(formula)
         look = self._look(parsed["style_id"] or 0)
         if value is None or (look is _PLAIN and link is None):
             return parsed["column"], value

@@ -41,7 +41,7 @@ def write_excel(table: Table, file: BinaryIO) -> None:
     # In memory first: a zip file that a full disk cuts short fails again when it is collected.
     packed = io.BytesIO()
     try:
-        for row in [table.columns, *table.rows]:
+        for row in [[*table.header, *table.columns[len(table.header) :]], *table.rows]:
             sheet.append([_as_cell(sheet, cell) for cell in row])
         sheet.close()
     except BaseException as error:

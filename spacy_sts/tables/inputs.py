@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays.pairs import Pairs
 from ..components import texts as text_checks
 from ..errors import InputError
+from .cells import Formula, value_of
 from .messages import note, note_rows, rows
 from .reading import Dialect, read_table
 from .table import HIDDEN, RequiredColumns, Table, name_key, sentence_case
@@ -44,6 +45,24 @@ def _open(path: Path, required: RequiredColumns, dialect: Dialect, *, lines: boo
             "through to an .xlsx file they stay hidden. Any other output shows them."
         )
     return table
+
+
+def _compared_texts(table: Table, name: str) -> list[str]:
+    """Return a column that is to be compared. Refuse objects, and report formulas with no value."""
+    column = table.position(name)
+    values = [value_of(row[column]) for row in table.rows]
+    if nested := [row for row, value in enumerate(values) if isinstance(value, dict)]:
+        raise InputError(
+            f"{sentence_case(table.place(nested[0]))} has an object under '{name}', and no text. "
+            'Give each text a row of its own. In pandas, that is to_json(orient="records", lines=True).'
+        )
+    note_rows(
+        table,
+        [row for row, value in enumerate(values) if isinstance(value, Formula)],
+        "Warning: a formula was never calculated in {}. To compare the values, open and save the "
+        "workbook in a spreadsheet",
+    )
+    return table.texts(name)
 
 
 def check_lengths(table: Table, texts: list[str]) -> list[str]:
@@ -99,7 +118,8 @@ def read_pairs(path: Path, left: str | None, right: str | None, dialect: Dialect
             "and a text always matches itself. Give --left and --right two different columns, "
             f"from: {', '.join(table.columns)}."
         )
-    return PairTable(table, *(check_lengths(table, table.texts(name)) for name in names))
+    texts = (check_lengths(table, _compared_texts(table, name)) for name in names)
+    return PairTable(table, *texts)
 
 
 def read_labelled(
@@ -173,7 +193,8 @@ def read_texts(
     if not columns:
         columns = [_text_column(table, usual, flags)]
         _note_choice(table, columns[0], flags)
-    return table, ["\n".join(parts) for parts in zip(*map(table.texts, columns))]
+    cells = [_compared_texts(table, name) for name in columns]
+    return table, ["\n".join(parts) for parts in zip(*cells)]
 
 
 def _text_column(table: Table, usual: Sequence[str], flags: str) -> str:

@@ -13,6 +13,9 @@ from ..errors import InputError, import_extra
 from .cells import RichCell, as_text, value_of
 from .table import MAX_BYTES, RequiredColumns, Table, check_row_count
 
+# Others may describe the whole schema, as Spark's does, and would hide the columns that we add.
+_KEPT_METADATA = (b"geo", b"PANDAS_ATTRS")
+
 
 class _ArrowColumn(NamedTuple):
     """A column as it was read."""
@@ -20,6 +23,7 @@ class _ArrowColumn(NamedTuple):
     field: Any  # its type and metadata
     array: Any
     for_pandas: dict[str, Any] | None  # what pandas noted of it, such as the dtype Int64
+    of_file: dict[bytes, bytes]  # those of its file's metadata that are `_KEPT_METADATA`
 
 
 @dataclass(slots=True)
@@ -53,8 +57,10 @@ def read_parquet(path: Path, required: RequiredColumns, *, header: bool) -> Tabl
         content.validate(full=True)  # such as that strings are UTF-8
         noted = (content.schema.pandas_metadata or {}).get("columns", [])
         for_pandas = {entry.get("field_name"): entry for entry in noted}
+        metadata = (content.schema.metadata or {}).items()
+        of_file = {key: value for key, value in metadata if key in _KEPT_METADATA}
         columns = [
-            _ArrowColumn(field, array, for_pandas.get(field.name))
+            _ArrowColumn(field, array, for_pandas.get(field.name), of_file)
             for field, array in zip(content.schema, content.columns)
         ]
         rows = [list(cells) for cells in zip(*(_cells(arrow, column) for column in columns))]
@@ -62,7 +68,7 @@ def read_parquet(path: Path, required: RequiredColumns, *, header: bool) -> Tabl
         raise
     except (arrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise InputError(
-            f"{path} is cut short or not a Parquet file ({error}). Write it again."
+            f"{path} is damaged or not a Parquet file ({error}). Write it again."
         ) from None
     lines = list(range(1, len(rows) + 1))
     return Table(str(path), names, rows, lines, numbering="row", details=dict(enumerate(columns)))
@@ -165,8 +171,9 @@ def write_parquet(table: Table, file: BinaryIO) -> None:
             columns.append(source._replace(field=field.with_name(name), array=array))
         else:
             array = _inferred(arrow, cells)
-            columns.append(_ArrowColumn(arrow.field(name, array.type), array, None))
-    schema = arrow.schema([column.field for column in columns], _pandas_metadata(arrow, columns))
+            columns.append(_ArrowColumn(arrow.field(name, array.type), array, None, {}))
+    metadata = columns[0].of_file | _pandas_metadata(arrow, columns)
+    schema = arrow.schema([column.field for column in columns], metadata or None)
     arrow.parquet.write_table(
         arrow.table([column.array for column in columns], schema=schema), file
     )
@@ -202,16 +209,18 @@ def _inferred(arrow: ModuleType, cells: list[Any]) -> Any:
     return arrow.array([None if value is None else as_text(value) for value in values])
 
 
-def _pandas_metadata(arrow: ModuleType, columns: list[_ArrowColumn]) -> dict[str, str] | None:
+def _pandas_metadata(arrow: ModuleType, columns: list[_ArrowColumn]) -> dict[bytes, bytes]:
     """Tell pandas the dtypes. It would read integers with gaps as floats, and round long ids."""
     entries = []
-    for field, array, entry in columns:
+    for field, array, entry, _ in columns:
         kind = str(field.type)
-        has_gaps = arrow.types.is_integer(field.type) and array.null_count and not field.metadata
+        had_gaps = entry is not None and entry["numpy_type"] == "object"
+        needs_mask = arrow.types.is_integer(field.type) or (kind == "bool" and not had_gaps)
+        has_gaps = needs_mask and array.null_count and not field.metadata
         if has_gaps and (entry is None or entry["numpy_type"] in (kind, "object")):
-            nullable = kind.replace("u", "U").replace("int", "Int")
+            nullable = "boolean" if kind == "bool" else kind.replace("u", "U").replace("int", "Int")
             entry = {"pandas_type": kind, "numpy_type": nullable, "metadata": None}
         if entry:
             entries.append(entry | {"name": field.name, "field_name": field.name})
     for_pandas = {"index_columns": [], "column_indexes": [], "columns": entries}
-    return {"pandas": json.dumps(for_pandas)} if entries else None
+    return {b"pandas": json.dumps(for_pandas).encode()} if entries else {}

@@ -58,7 +58,11 @@ def _read_file(path: Path, required: RequiredColumns, dialect: Dialect, lines: b
         source, data = "standard input", sys.stdin.buffer.read(MAX_BYTES + 1)
         _check_bytes(len(data), source)
     else:
-        if not path.exists() or path.is_dir():
+        if path.is_dir():
+            raise InputError(
+                f"{path} is a folder. Give one file, or join its parts into one first."
+            )
+        if not path.exists():
             raise InputError(f"There is no file {path}. Give the path of a table.")
         _check_bytes(path.stat().st_size, str(path))
         if suffix in _UNSUPPORTED:
@@ -94,7 +98,11 @@ def decode(data: bytes, source: str, encoding: str) -> str:
         line = len(LINE_BREAK.findall(before)) + 1
         raise InputError(f"Line {line} of {source} is not {encoding} text. {remedy}") from None
     if "\0" in text:
-        raise InputError(f"{source} holds a NUL, so it is not {encoding} text. {remedy}")
+        line = len(LINE_BREAK.findall(text, 0, text.index("\0"))) + 1
+        raise InputError(
+            f"Line {line} of {source} holds a NUL. If the file is {encoding} text, delete that "
+            f"character. Otherwise: {remedy}"
+        )
     return text.removeprefix("\ufeff")
 
 

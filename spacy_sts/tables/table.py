@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from ..errors import InputError
-from .cells import ErrorCode, as_text
+from .cells import as_compared, as_text
 
 MAX_ROWS = 5_000_000
 MAX_BYTES = 2_000_000_000
@@ -66,6 +66,7 @@ class Table:
     sep_lines: int = 0  # 1 if the file starts with Excel's sep= line, which is no row to Excel
     # The rest is what only the format that the table came from can write.
     sheet: str | None = None
+    header: list[Any] = field(default_factory=list)  # the cells that name the first columns
     hidden_rows: set[int] = field(default_factory=set)  # positions in `rows`
     details: dict[int, Any] = field(default_factory=dict)  # by the position of a column
 
@@ -117,8 +118,7 @@ class Table:
     def texts(self, name: str) -> list[str]:
         """Return a column as strings, with "" for a missing value."""
         column = self.position(name)
-        texts = (as_text(row[column]) for row in self.rows)
-        return ["" if isinstance(text, ErrorCode) else text for text in texts]
+        return [as_compared(row[column]) for row in self.rows]
 
     def numbers(self, name: str) -> list[float]:
         """Return a column of labels: NaN for an empty cell, 1 for yes and 0 for no."""

@@ -259,3 +259,20 @@ def test_what_either_side_hides_stays_hidden_through_a_match(command):
     save(right, "right.xlsx", {'ht="7"': 'ht="0"'})
     command("match", "left.xlsx", "right.xlsx", "-o", "out.xlsx")
     assert hidden("out.xlsx") == ("März", [3, 4, "B", "C", "F"])
+
+
+@pytest.mark.parametrize("formula", ["=T[[#This Row],[raw]]", "=[@raw]", '=INDIRECT("A"&ROW())'])
+def test_a_formula_that_is_alike_in_every_row_merges_no_rows(command, formula):
+    workbook(["raw", "text"], ["Where is it?", formula], ["Refund me.", formula]).save("f.xlsx")
+    ran = command("dedupe", "f.xlsx")
+    assert [(row["text"], row["keep"]) for row in rows(ran)] == [(formula, "yes")] * 2
+    assert "never calculated in 2 rows" in ran.err
+
+
+def test_the_header_keeps_its_look_and_its_type(command):
+    book = workbook(["text", 2024], ["Hello", 1])
+    book.active["A1"].font = Font(bold=True)
+    book.save("f.xlsx")
+    command("dedupe", "f.xlsx", "-o", "out.xlsx")
+    header = openpyxl.load_workbook("out.xlsx").active[1]
+    assert [cell.value for cell in header[:3]] == ["text", 2024, "group"] and header[0].font.bold

@@ -74,7 +74,7 @@ def test_mistakes_get_a_message(command, monkeypatch):
     pq.write_table(TYPED, "f.parquet")
     command("score", "f.parquet", fails="has the columns text, id")
     Path("cut.parquet").write_bytes(Path("f.parquet").read_bytes()[:-20])
-    command("dedupe", "cut.parquet", fails="cut short or not a Parquet file")
+    command("dedupe", "cut.parquet", fails="damaged or not a Parquet file")
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     command("dedupe", "f.parquet", fails="spacy-sts[parquet]")
     command("dedupe", "absent.csv", "-o", "out.parquet", fails="spacy-sts[parquet]")
@@ -191,3 +191,29 @@ def test_pandas_gets_its_dtypes_back_and_its_index_as_a_column(command, index):
     pd.testing.assert_frame_equal(
         pd.read_parquet("out.parquet"), frame.assign(id=list(index), score=0.0)
     )
+
+
+def test_within_takes_a_number_or_a_day_however_it_is_stored(command):
+    texts = ["A cat sits.", "A dog barks.", "It rains."]
+    days = pd.to_datetime(["2024-03-04"] * 3)
+    pd.DataFrame({"text": texts, "shop": [1, 2, None], "day": days}).to_parquet("left.parquet")
+    Path("right.csv").write_text(
+        "text,shop,day\nA cat sits.,1,2024-03-04\nA dog barks.,20,2024-03-04\n"
+    )
+    ran = command("match", "left.parquet", "right.csv", "--within", "shop", "--within", "day")
+    assert [row["match_row"] for row in csv.DictReader(io.StringIO(ran.out))] == ["1", "", ""]
+
+
+def test_a_column_of_booleans_stays_one_beside_an_unmatched_row(command):
+    Path("left.csv").write_text("text\nA cat sits.\nOil prices fell.\n")
+    pd.DataFrame({"text": ["A cat sits."], "open": [True]}).to_parquet("right.parquet")
+    command("match", "left.csv", "right.parquet", "-o", "out.parquet")
+    column = pd.read_parquet("out.parquet")["match_open"]
+    assert column.dtype == "boolean" and column.tolist() == [True, pd.NA]
+
+
+def test_a_files_metadata_is_kept_unless_it_describes_the_schema(command):
+    metadata = {b"geo": b"{}", b"org.apache.spark.sql.parquet.row.metadata": b"{}"}
+    pq.write_table(pa.table({"text": ["A cat sits."]}, metadata=metadata), "f.parquet")
+    command("dedupe", "f.parquet", "-o", "out.parquet")
+    assert pq.read_schema("out.parquet").metadata.keys() & metadata.keys() == {b"geo"}

@@ -74,6 +74,8 @@ def test_quotes_in_a_tsv(tmp_path, rows, left):
         ("text1,text2,Text2 ,text2\na,b,c,d\n", "f.csv", "Rename", None),
         ('{"text1": "a", "text2": "b"}\n[1]', "f.jsonl", "Line 2", None),
         ('{"text1": "\\ud83d", "text2": "b"}', "f.jsonl", "surrogate", None),
+        ('{"text1": {"0": "a"}, "text2": {"0": "b"}}', "f.json", "Line 1 .*lines=True", None),
+        ("text1,text2\na\0b,c\n", "f.csv", "Line 2 .*NUL.*delete", None),
         ("\n\n", "f.csv", "empty", None),
         (CLEAN, "f.xlsx", "Save it again", None),
         (CLEAN, "f.xls", "as .csv", None),
@@ -243,3 +245,15 @@ def test_a_duration_is_written_in_hours():
 def test_rows_whose_text_is_nan_are_not_merged(command):
     ran = command("dedupe", Path(__file__).with_name("files") / "nan.jsonl")
     assert "3 to keep" in ran.err and "lines 2 and 3 of" in ran.err
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".parquet", ".xlsx"])
+def test_a_spreadsheets_error_is_a_missing_text_in_every_format(command, suffix):
+    write_table(Table("", ["text"], [["#N/A"], ["#N/A"], ["Hello"]], []), Path(f"f{suffix}"))
+    ran = command("dedupe", f"f{suffix}")
+    assert ran.out.count("#N/A") == 2 and ",no," not in ran.out and "2 rows with no text" in ran.err
+
+
+def test_a_folder_is_called_a_folder(command):
+    Path("parts.parquet").mkdir()
+    command("dedupe", "parts.parquet", fails="is a folder")
