@@ -1,6 +1,7 @@
 """The package as it is built and installed."""
 
 import ast
+import json
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,15 @@ from spacy.cli.package import package
 from spacy_sts.errors import import_extra
 
 REPOSITORY = Path(__file__).parents[2]
+CREDITED_AS = {
+    "bug_reports": "Firefox bug titles",
+    "framenet_v17": "FrameNet 1.7",
+    "masc_tagged": "MASC",
+    "queries": "Query well-formedness",
+    "questions": "Question classification",
+    "state_union": "State of the Union",
+    "stsb": "STS Benchmark",
+}
 
 
 def test_a_pipeline_without_the_plugin_loads_only_its_factories():
@@ -53,13 +63,13 @@ def test_the_wheel_holds_the_licences_and_every_file_of_the_package(tmp_path):
         assert installed.read_text(f"licenses/{name}") == (REPOSITORY / name).read_text("utf8")
 
 
-def test_the_notice_credits_every_source_that_the_manual_lists():
-    manual, notice = (
-        (REPOSITORY / name).read_text("utf8") for name in ("docs/models.md", "NOTICE.md")
-    )
-    section = manual.split("\n## Sources\n")[1].split("\n## ")[0]
-    rows = [line for line in section.splitlines() if line.startswith("|")]
-    assert len(rows) > 10 and [row for row in rows if row not in notice] == []
+@pytest.mark.parametrize("model", ["en_scorer", "en_space"])
+def test_the_notice_credits_every_source_that_a_shipped_model_names(model):
+    notice = (REPOSITORY / "NOTICE.md").read_text("utf8").lower()
+    meta = json.loads((REPOSITORY / "spacy_sts" / "models" / model / "meta.json").read_text())
+    names = [source.removesuffix(".txt").rpartition("/")[2] for source in meta["meta"]["sources"]]
+    credits = [CREDITED_AS.get(name, name).replace("_", " ").lower() for name in names]
+    assert len(credits) > 5 and [credit for credit in credits if credit not in notice] == []
 
 
 def test_spacy_package_builds_a_package_that_works(tmp_path):
