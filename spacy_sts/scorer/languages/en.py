@@ -191,6 +191,10 @@ RULES = Rules(
         boil{,ed}/simmer{,ed}/steam{,ed}|fridge refrigerator/freezer|refurbished/brand_new
         petrol gasoline/diesel|hybrid/electric|mass/weight|radius/diameter/circumference
         voltage/wattage/amperage|weather/climate|fission/fusion|mitosis/meiosis|dna/rna
+        each apiece/in_total altogether|including_tax including_vat/plus_tax plus_vat
+        reduc{e,es,ed,ing}/eliminat{e,es,ed,ing}|caus{e,es,ed}/linked_to correlated_with
+        gave_up give_up/gave_in give_in
+        a_good/a_better/the_best|a_bad/a_worse/the_worst
         latitude/longitude|england/britain|biannual{,ly}/biennial{,ly}|nonstop non_stop/direct_flight"""
     ),
     two_way_verbs=words(
@@ -240,8 +244,9 @@ RULES = Rules(
     ),
     limiters=words(
         """almost nearly only solely exclusively partly partially usually sometimes occasionally
-        rarely seldom barely hardly scarcely mostly probably possibly maybe perhaps"""
+        rarely seldom barely hardly scarcely mostly probably possibly maybe perhaps too another"""
     ),
+    degree_endings=words("er est"),
     inner_courtesies=words("please pls plz kindly um uh"),
     past_endings=words("ed"),
     irregular_pasts=words(

@@ -179,6 +179,7 @@ class Rules:
     bounds: Mapping[str, str] = field(default_factory=dict)
     trailing_bounds: Mapping[str, str] = field(default_factory=dict)  # what follows it: "or more"
     limiters: Sequence[str] = ()  # quantifiers that change a fact by being added: "almost"
+    degree_endings: Sequence[str] = ()  # of the comparative and the superlative
     inner_courtesies: Sequence[str] = ()  # those that may stand inside a sentence: "please"
     capitalises_nouns: bool = False  # so that a capital does not tell a name
     asks_by_tone: bool = False  # whether a question mark alone makes a question of a statement

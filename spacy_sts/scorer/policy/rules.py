@@ -143,6 +143,20 @@ def _quantifiers(differences: Differences) -> Findings:
                 yield Finding("quantifier", text, i)
 
 
+def _degrees(differences: Differences) -> Findings:
+    """One adjective in two degrees: "fast" and "faster", "as big as" and "bigger than"."""
+    for own, other in differences.sites_both_ways():
+        text, there = own.text, other.text
+        if len(own.content) != 1 or len(other.content) != 1:
+            continue
+        (i,), (j,) = own.content, other.content
+        # "Bigger" doubles a letter of "big", and "earlier" changes one of "early".
+        is_form = len(there.words[j]) > 2 and text.words[i].startswith(there.words[j][:-1])
+        are_adjectives = text.is_adjective(i) and there.is_adjective(j)
+        if is_form and are_adjectives and text.is_graded(i) and not there.is_graded(j):
+            yield from (Finding("quantifier", s.text, k) for s in (own, other) for k in s.telling)
+
+
 def _bounds(differences: Differences) -> Findings:
     """One number with another bound, or with one in only one text: "up to 25" and "25"."""
     for own, other in differences.both_ways():
@@ -381,6 +395,7 @@ RULES = (
     _questions,
     _question_marks,
     _quantifiers,
+    _degrees,
     _bounds,
     _added_modals,
     _waived_duties,

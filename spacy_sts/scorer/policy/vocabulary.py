@@ -77,6 +77,7 @@ class PolicyWords:
         self.capitalises_nouns = rules.capitalises_nouns
         self.asks_by_tone, self.has_cases = rules.asks_by_tone, rules.has_cases
         self.past_endings = tuple(rules.past_endings)
+        self.degree_endings = tuple(rules.degree_endings)
         self._irregular_pasts = frozenset(rules.irregular_pasts)
 
     def is_past_form(self, word: str) -> bool:

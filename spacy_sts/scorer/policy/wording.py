@@ -10,11 +10,11 @@ from ..text.accents import count_accents
 from .vocabulary import Term, bare, count_foreign, language_of, policy_words
 
 _NAME_SHARE = 0.75  # of its uses are capitalised
-_VERB_SHARE = 0.3
+_CLASS_SHARE = 0.3  # of its uses are as a verb, or as an adjective
 _LEAST_FOREIGN = 2  # function words of another language, in a phrase with none of its own
 _PHRASE = 4  # words
 _UNREADABLE_SHARE, _LEAST_UNREADABLE = 0.4, 3
-_VERB = 1  # its column in `Words.parts`
+_VERB, _ADJECTIVE = 1, 2  # their columns in `Words.parts`
 _PAUSE = re.compile(r"[,.;!?\n]|\s[-–—]")
 _SENTENCE_START = re.compile(r"[.!?:\n\"“]")
 
@@ -109,8 +109,16 @@ class Wording:
         joins = self.has(i, flag.CONJUNCTION) and self.has(i, flag.SYMMETRIC)
         return joins and not self.has(i, flag.PREPOSITION)
 
-    def is_verb(self, i: int, share: float = _VERB_SHARE) -> bool:
+    def is_verb(self, i: int, share: float = _CLASS_SHARE) -> bool:
         return self.entries.parts[self.tokens[i].word, _VERB] > share
+
+    def is_adjective(self, i: int) -> bool:
+        return self.entries.parts[self.tokens[i].word, _ADJECTIVE] > _CLASS_SHARE
+
+    def is_graded(self, i: int) -> bool:
+        """Whether adjective i is a comparative or a superlative: "saltier", "more salty"."""
+        has_quantifier = i > 0 and self.words[i - 1] in self.lists.quantifiers
+        return has_quantifier or self.words[i].endswith(self.lists.degree_endings)
 
     def is_adverb(self, i: int) -> bool:
         """Whether word i is known, and seldom a noun, a verb, an adjective or a name."""
