@@ -7,7 +7,7 @@ from .conflicts.kinds import WEAK
 from .judge.joining import Verdicts
 from .policy.differences import Differences
 from .policy.earning import demands
-from .policy.harmless import differ_by_slips, is_slip
+from .policy.harmless import is_slip
 from .policy.rules import Finding, changed_facts
 from .policy.sentences import Passage
 
@@ -72,7 +72,7 @@ class WholeCase(Case):
 
     def apply_rules(self) -> None:
         self.facts, self.doubts = changed_facts(self.differences)
-        self.is_slip = differ_by_slips(self.differences.left, self.differences.right)
+        self.is_slip = self.differences.are_slips()
 
     @property
     def is_harmless(self) -> bool:

@@ -14,7 +14,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ..alignment.pair import AlignedPair
-from .harmless import idle_words, is_same_word
+from .harmless import idle_words, is_same_word, may_be_mistyped
 from .wording import Wording
 
 Link = tuple[int, int]
@@ -95,6 +95,21 @@ class Differences:
     def sites_both_ways(self) -> Iterator[Place]:
         for left, right in self.sites:
             yield from ((left, right), (right, left))
+
+    def are_slips(self) -> bool:
+        """Whether each word that differs may be a typo of its link, or of the word in its place."""
+        facing = {
+            (own.text.side, i): j
+            for own, other in self.sites_both_ways()
+            if len(own.positions) == len(other.positions)
+            for i, j in zip(own.positions, other.positions)
+        }
+        return all(
+            may_be_mistyped(own, other, i, own.tokens[i].partner)
+            or may_be_mistyped(own, other, i, facing.get((own.side, i), -1))
+            for own, other in self.both_ways()
+            for i in own.unshared
+        )
 
 
 def _keeping_some(own: Wording, other: Wording) -> set[int]:

@@ -116,15 +116,11 @@ def is_slip(own: Wording, other: Wording, i: int, j: int) -> bool:
     return OSA.distance(own.words[i], other.words[j], score_cutoff=1) == 1
 
 
-def differ_by_slips(left: Wording, right: Wording) -> bool:
-    """Whether each word that differs is a slip away from its link, and is no value."""
-    return all(
-        own.tokens[i].partner >= 0
-        and own.words[i].isalpha()
-        and len(own.words[i]) >= _SHORTEST_TYPO - 1
-        and is_slip(own, other, i, own.tokens[i].partner)
-        for own, other in ((left, right), (right, left))
-        for i in own.unshared
+def may_be_mistyped(own: Wording, other: Wording, i: int, j: int) -> bool:
+    """Whether word i is a slip away from the other text's word j, if there is one, and is no value."""
+    word = own.words[i]
+    return (
+        j >= 0 and word.isalpha() and len(word) >= _SHORTEST_TYPO - 1 and is_slip(own, other, i, j)
     )
 
 

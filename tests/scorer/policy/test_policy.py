@@ -144,6 +144,8 @@ def test_a_further_sentence_makes_no_near_copy_of_a_text_with_another_word(fast)
     body = " ".join(SENTENCES[:8])
     kettle, toaster = (f"I bought a {item} last week. {body}" for item in ("kettle", "toaster"))
     assert score(fast, kettle, f"{toaster} {SENTENCES[20]}") < 3.9
+    dream, deam = (f"I had a {item} last week. {body}" for item in ("dream", "deam"))
+    assert 3.9 <= score(fast, dream, f"{deam} {SENTENCES[20]}") < 4
 
 
 @pytest.mark.parametrize(
