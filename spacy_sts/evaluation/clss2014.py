@@ -79,7 +79,7 @@ def side_rows(level: TaskLevel, extra: Sequence[Doc]) -> Iterator[Row]:
 def _size_of(source: Any) -> str:
     """Name a language model by its number of tokens, or by its file if it does not say."""
     size = source.meta.get("tokens")
-    return f"{size / 1e6:.1f} M tokens" if size else source.meta["sources"][0]
+    return f"{size:,} tokens" if size else source.meta["sources"][0]
 
 
 def _variant_rows(level: TaskLevel, source: Source) -> Iterator[Row]:

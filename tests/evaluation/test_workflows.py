@@ -123,6 +123,9 @@ def test_the_masked_models_row(command):
 def test_clss2014(run):
     tables, nlp = run("clss2014")
     assert len(tables) == 6
+    assert (
+        sum(row.endswith(" tokens") for row in tables[5]["ours"]) == 2
+    )  # one for each smaller model
     for table in tables[:4]:
         assert table["ours"].keys() == table["published"].keys()
         assert table["ours"]["JI"]["Pearson"] == pytest.approx(1, abs=1e-4)
