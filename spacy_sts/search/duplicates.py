@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ from ..arrays.progress import progress_bar
 from ..arrays.terms import Terms, string_keys
 from ..arrays.tfidf import word_pairs
 from ..scorer.model import Model
+from ..scorer.policy.scale import SAME
 from .blocking import block_numbers, split_by_block
 from .inverted import SparseIndex
 from .neighbours import Neighbours, check_searchable
@@ -36,9 +38,17 @@ _EXHAUSTIVE_WORDS = 2500
 _FINALISTS, _FINALIST_MARGIN = 2, 1.0
 _FEW_TEXTS, _FINALISTS_OF_FEW, _FINALIST_MARGIN_OF_FEW = 300, 4, 2.0
 _BATCH = 1024
+# A short number may be put in other words, as "two" is in "a pair".
+_LONG_NUMBER = re.compile(r"\d{3}")
 
 # nearest(texts, k) returns (texts, up to k) other texts, nearest first; -1 where there are no more.
 Nearest = Callable[[np.ndarray, int], np.ndarray]
+
+
+def _has_words(words: Terms) -> sparse.csr_array:
+    """Return (texts, distinct words) booleans."""
+    shape = (len(words.offsets) - 1, len(words.strings))
+    return sparse.csr_array((np.ones(len(words.ids), bool), (words.owners, words.ids)), shape)
 
 
 def _rare_wording(words: Terms) -> sparse.csr_array:
@@ -47,9 +57,7 @@ def _rare_wording(words: Terms) -> sparse.csr_array:
     Texts that were written from one template all have nearly the same dense vector. Here the
     template counts for nothing, and one shared name or order number for much.
     """
-    shape = (len(words.offsets) - 1, len(words.strings))
-    singles = sparse.csr_array((np.ones(len(words.ids), bool), (words.owners, words.ids)), shape)
-    has = sparse.hstack([singles, word_pairs(words).matrix > 0], format="csr")
+    has = sparse.hstack([_has_words(words), word_pairs(words).matrix > 0], format="csr")
     frequencies = np.bincount(has.indices, minlength=has.shape[1])
     shared = np.flatnonzero(frequencies > 1)
     return has[:, shared] @ sparse.diags_array(frequencies[shared].astype(np.float32) ** -0.5)
@@ -78,6 +86,8 @@ class DuplicateFinder(TextScorer):
         words = self.batch.terms
         has_digit = np.array([any(map(str.isdigit, word)) for word in words.strings], bool)
         self._values = words.text_sums((string_keys(words.strings) * has_digit)[words.ids])
+        is_long = np.array([bool(_LONG_NUMBER.search(word)) for word in words.strings], bool)
+        self._has_long_number = _has_words(words)[:, is_long]
         self._wording: SparseIndex | None = None
 
     def _is_lead(self, pairs: ScoredPairs) -> np.ndarray:
@@ -88,6 +98,11 @@ class DuplicateFinder(TextScorer):
         a, b = self._values[pairs.a], self._values[pairs.b]
         is_telling = ((a == b) | (a == 0) | (b == 0)) & (self.lengths[pairs.a] <= SHORT_WORDS)
         return is_telling | (pairs.scores >= self.min_score)
+
+    def _have_other_numbers(self, pairs: ScoredPairs) -> np.ndarray:
+        """Return whether each text of a pair has a long number that the other lacks."""
+        a, b = self._has_long_number[pairs.a], self._has_long_number[pairs.b]
+        return np.minimum(a.sum(axis=1), b.sum(axis=1)) > a.multiply(b).sum(axis=1)
 
     def by_wording(self, rows: np.ndarray) -> ScoredPairs:
         """Return the unscored pairs (a > b) of a block's texts that share most rare wording."""
@@ -147,6 +162,10 @@ class DuplicateFinder(TextScorer):
         is_few = len(self.lengths) <= _FEW_TEXTS
         margin = _FINALIST_MARGIN_OF_FEW if is_few else _FINALIST_MARGIN
         likely = pairs.at_least(self.min_score - margin)
+        if self.min_score >= SAME and self.has_second_stage:
+            # The policy would find the same, but too slowly for thousands of notices.
+            is_hopeless = (likely.scores < self.min_score) & self._have_other_numbers(likely)
+            likely = likely.take(~is_hopeless)
         return confirm(self, likely, self.min_score, _FINALISTS_OF_FEW if is_few else _FINALISTS)
 
     def all_matches(self) -> ScoredPairs:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import spacy
 from samples import sentences, word_salad
 
 from spacy_sts import find_duplicates, group_duplicates
@@ -139,3 +140,19 @@ def test_many_copies_do_not_go_quadratic(sts, pairs_scored):
     nearly = ["Where is my order" + f"{i:b}".translate({48: " ?", 49: " !"}) for i in range(5000)]
     assert group_duplicates(sts, nearly) == [list(range(5000))]
     assert sum(pairs_scored) < 10 * 5000
+
+
+def test_notices_with_other_numbers_are_no_finalists(monkeypatch):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sts")
+    notices = [f"Your order {number} has been sent." for number in range(4100, 4130)]
+    reworded = ["I was charged twice for one order.", "You billed me two times for a single order."]
+    assess, assessed = Model.assess, []
+
+    def recording(model, batch, a, b, **options):
+        assessed.extend(a)
+        return assess(model, batch, a, b, **options)
+
+    monkeypatch.setattr(Model, "assess", recording)
+    assert [pair[:2] for pair in find_duplicates(nlp, notices + reworded)] == [(30, 31)]
+    assert len(assessed) < 10
