@@ -72,7 +72,9 @@ def _check_cores(judge: Judge, cases: Sequence[WholeCase]) -> None:
     owned = [(case, core) for case in cases for core in cores(*texts_to_judge(case))]
     verdicts = judge.read(*_columns([core for _, core in owned]))
     for (case, _), same in zip(owned, verdicts.same):
-        if same < _LEAST_SAME_OF_CORES and case.score >= SAME:
+        # The more two texts share, the surer the judge is that a few added words are nothing.
+        least = _LEAST_SAME_OF_AN_EDIT if case.only_adds else _LEAST_SAME_OF_CORES
+        if same < least and case.score >= SAME:
             case.score = held_back(case.score)
 
 

@@ -285,7 +285,9 @@ def _questions(differences: Differences) -> Findings:
             is_fronted = not (j > 0 and other.is_auxiliary(j - 1))
             opens = own.pauses_before(i) and other.pauses_before(j)
             is_moved = own.tokens[i].partner > j or not own.is_kept(i)
-            if is_fronted and is_moved and opens and ("?" in own.text.text or own.is_kept(i)):
+            has_subject = own.has(i + 1, flag.DETERMINER | flag.PRONOUN)
+            asks = "?" in own.text.text or own.is_kept(i) or has_subject
+            if is_fronted and is_moved and opens and asks:
                 yield Finding("question", own, i)
 
 
@@ -385,7 +387,9 @@ def _unknown_words(differences: Differences) -> Findings:
 
 
 def _is_unreadable(text: Wording, i: int) -> bool:
-    is_other_script = text.is_unknown(i) and not _LATIN.fullmatch(text.words[i])
+    # An English table has entries for some Chinese characters, and no sense of what they mean.
+    is_stray = text.lists.is_latin and text.words[i].isalpha() and not text.has(i, flag.UNIT)
+    is_other_script = (is_stray or text.is_unknown(i)) and not _LATIN.fullmatch(text.words[i])
     return is_other_script or text.is_foreign or text.is_in_foreign_phrase(i)
 
 

@@ -46,6 +46,7 @@ class PolicyWords:
 
     def __init__(self, lang: str) -> None:
         rules = rules_for(lang)
+        self.is_latin = lang in ("en", *_KNOWN_LANGUAGES)
         self.question_words = _numbered(rules.question_words)
         self.quantifiers = _numbered(rules.quantifiers)
         self.colours = _numbered(rules.colours)

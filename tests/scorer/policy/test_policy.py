@@ -139,6 +139,11 @@ def test_a_related_word_in_a_template_is_a_difference(fast):
     assert score(fast, form.format("invoice"), form.format("receipt")) < 4
 
 
+def test_a_long_shared_clause_hides_no_added_word():
+    clause = "and closing our eyes will not make reality disappear."
+    assert score(False, f"It has no sugar {clause}", f"It has no added sugar {clause}") < 4
+
+
 @both_settings
 def test_a_further_sentence_makes_no_near_copy_of_a_text_with_another_word(fast):
     body = " ".join(SENTENCES[:8])
