@@ -195,7 +195,8 @@ def _judge_settings(
     corrected = corrections(decided, np.arange(len(rows)))
     estimates = decided.scores - corrected
     # The judge must not add again what the head has learned to add. From few pairs, that is little.
-    learned = np.clip((fitted[rows] - estimates).mean(), *sorted([0, corrected.mean()]))
+    least, most = sorted([0.0, corrected.mean()])
+    learned = np.clip((fitted[rows] - estimates).mean(), least, most)
     weight = weigh_judge(estimates, corrected, labels[rows])
     return {"judge_weight": weight, "usual_correction": float(learned)}
 

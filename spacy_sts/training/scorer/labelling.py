@@ -62,7 +62,7 @@ class Sizes(NamedTuple):
     joined: int = 1_500  # pairs of paragraphs
 
     def scaled(self, share: float) -> "Sizes":
-        return self._make(round(share * size) for size in self)
+        return Sizes(*(round(share * size) for size in self))
 
 
 def sample(genres: Genres, count: int) -> dict[str, list[str]]:
