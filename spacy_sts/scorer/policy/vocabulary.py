@@ -24,7 +24,7 @@ def _by_phrase(senses: Mapping[str, str]) -> dict[tuple[str, ...], str]:
     return {tuple(p.split("_")): sense for sense, own in senses.items() for p in own.split()}
 
 
-class Term(NamedTuple):
+class ListedTerm(NamedTuple):
     """One of `Rules.distinct_terms`. Those of one field with other senses name different things."""
 
     words: list[str]
@@ -32,12 +32,12 @@ class Term(NamedTuple):
     sense: int
 
 
-def _by_first_word(fields: Sequence[str]) -> dict[str, list[Term]]:
-    terms: dict[str, list[Term]] = {}
+def _by_first_word(fields: Sequence[str]) -> dict[str, list[ListedTerm]]:
+    terms: dict[str, list[ListedTerm]] = {}
     for field, senses in enumerate(fields):
         for sense, phrases in enumerate(senses.split("/")):
             for words in (phrase.split("_") for phrase in phrases.split()):
-                terms.setdefault(words[0], []).append(Term(words, field, sense))
+                terms.setdefault(words[0], []).append(ListedTerm(words, field, sense))
     return terms
 
 

@@ -7,7 +7,7 @@ from .. import words as flag
 from ..alignment.pair import AlignedText
 from ..alignment.tokens import KEPT
 from ..text.accents import count_accents
-from .vocabulary import Term, bare, count_foreign, language_of, policy_words
+from .vocabulary import ListedTerm, bare, count_foreign, language_of, policy_words
 
 _NAME_SHARE = 0.75  # of its uses are capitalised
 _CLASS_SHARE = 0.3  # of its uses are as a verb, or as an adjective
@@ -90,7 +90,7 @@ class Wording:
         return self.text.text[start:end].rstrip(", \n")
 
     @cached_property
-    def terms(self) -> list[tuple[Term, range]]:
+    def terms(self) -> list[tuple[ListedTerm, range]]:
         """The listed terms that it has, each with its positions."""
         return [
             (term, range(i, i + len(term.words)))
