@@ -4,6 +4,7 @@ import itertools
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -86,8 +87,6 @@ class DuplicateFinder(TextScorer):
         words = self.batch.terms
         has_digit = np.array([any(map(str.isdigit, word)) for word in words.strings], bool)
         self._values = words.text_sums((string_keys(words.strings) * has_digit)[words.ids])
-        is_long = np.array([bool(_LONG_NUMBER.search(word)) for word in words.strings], bool)
-        self._has_long_number = _has_words(words)[:, is_long]
         self._wording: SparseIndex | None = None
 
     def _is_lead(self, pairs: ScoredPairs) -> np.ndarray:
@@ -98,6 +97,12 @@ class DuplicateFinder(TextScorer):
         a, b = self._values[pairs.a], self._values[pairs.b]
         is_telling = ((a == b) | (a == 0) | (b == 0)) & (self.lengths[pairs.a] <= SHORT_WORDS)
         return is_telling | (pairs.scores >= self.min_score)
+
+    @cached_property
+    def _has_long_number(self) -> sparse.csr_array:
+        words = self.batch.terms
+        is_long = np.array([bool(_LONG_NUMBER.search(word)) for word in words.strings], bool)
+        return _has_words(words)[:, is_long]
 
     def _have_other_numbers(self, pairs: ScoredPairs) -> np.ndarray:
         """Return whether each text of a pair has a long number that the other lacks."""

@@ -29,7 +29,8 @@ def have_other_pauses(table: WordTable, left: str, right: str) -> bool:
     """
     if ("?" in left) != ("?" in right):
         asked, stated = (left, right) if "?" in left else (right, left)
-        lists, said = policy_words(language_of(table, asked)), table.lexicon.words(asked)
+        lists = policy_words(language_of(table, asked))
+        said = table.lexicon.words(asked) if lists.asks_by_tone else []
         if asks_by_tone(lists, list(map(bare, said)), asked, stated):
             return True
     if left == right or _skeleton(left) == _skeleton(right):

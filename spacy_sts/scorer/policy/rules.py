@@ -294,8 +294,7 @@ def _questions(differences: Differences) -> Findings:
 def _question_marks(differences: Differences) -> Findings:
     """A statement, and the question that only its mark makes of it: "¿El pedido ha llegado?"."""
     for own, other in differences.both_ways():
-        is_asked = asks_by_tone(own.lists, own.words, own.text.text, other.text.text)
-        if is_asked:
+        if asks_by_tone(own.lists, own.words, own.text.text, other.text.text):
             yield Finding("question", own, len(own) - 1)
 
 
